@@ -24,7 +24,12 @@ from ._printing.source import numpy_source
 
 
 def derive(
-    model: str | Any, wrt: str | Any | Iterable[str | Any], *, of: str | None = None, order: int = 1
+    model: str | Any,
+    wrt: str | Any | Iterable[str | Any],
+    *,
+    of: str | None = None,
+    order: int = 1,
+    upstream: str | None = None,
 ) -> Derivation:
     """Derive the gradient of a model, step by step.
 
@@ -39,6 +44,9 @@ def derive(
         for each of its entries.
     order : {1, 2}
         2 gives the Hessian by each name.
+    upstream : str, optional
+        For a layer by itself: the name of the loss's gradient by the output, such as ``"dout"``.
+        It is an input with the output's shape, and need not be declared.
 
     Returns
     -------
@@ -63,7 +71,7 @@ def derive(
     >>> mlnotes.derive(model, "z", of="y").formula("z")
     'diag(y) - outer(y, y)'
     """
-    parsed = read_model(model, of=of)
+    parsed = read_model(model, of=of, upstream=upstream)
     return Derivation(parsed, read_names(parsed, wrt), read_order(parsed, order))
 
 
@@ -245,9 +253,8 @@ class Derivation:
 
     @cached_property
     def _program(self) -> Program:
-        return plan(
-            self._model, self._found.definitions, self._found.signals, self._wrt, self._order
-        )
+        found = self._found
+        return plan(found.computed, found.definitions, found.signals, self._wrt, self._order)
 
     def numpy_source(self) -> str:
         """Python source that needs only NumPy and defines ``gradients(...)``.

@@ -3,6 +3,7 @@
 Nothing here comes from mlnotes. The text goes through ``eval``, so it is for our own models only.
 """
 
+import copy
 import inspect
 import json
 import re
@@ -12,6 +13,8 @@ import autograd
 import autograd.numpy as anp
 import autograd.scipy.special
 import numpy as np
+
+from tests.layers import LAYERS
 
 CASES = Path(__file__).parent / "cases"
 
@@ -34,21 +37,25 @@ def _as_numpy_has_them():
     return {name: getattr(anp, name) for name in names.split()}
 
 
-FUNCTIONS = _as_numpy_has_them() | {
-    "pi": np.pi,
-    "erf": autograd.scipy.special.erf,
-    "sigmoid": lambda z: (1 + anp.tanh(z / 2)) / 2,
-    "softplus": lambda z: anp.logaddexp(z, 0.0),
-    "relu": lambda z: z * (z > 0),
-    "step": lambda z: 1.0 * (z > 0),
-    "logsumexp": _logsumexp,
-    "log_softmax": _log_softmax,
-    "softmax": lambda z, axis=-1: anp.exp(_log_softmax(z, axis)),
-    "inv": anp.linalg.inv,
-    "det": anp.linalg.det,
-    "logdet": lambda a: anp.log(anp.abs(anp.linalg.det(a))),
-    "norm": lambda z: anp.sum(z * z) ** 0.5,
-}
+FUNCTIONS = (
+    _as_numpy_has_them()
+    | LAYERS
+    | {
+        "pi": np.pi,
+        "erf": autograd.scipy.special.erf,
+        "sigmoid": lambda z: (1 + anp.tanh(z / 2)) / 2,
+        "softplus": lambda z: anp.logaddexp(z, 0.0),
+        "relu": lambda z: z * (z > 0),
+        "step": lambda z: 1.0 * (z > 0),
+        "logsumexp": _logsumexp,
+        "log_softmax": _log_softmax,
+        "softmax": lambda z, axis=-1: anp.exp(_log_softmax(z, axis)),
+        "inv": anp.linalg.inv,
+        "det": anp.linalg.det,
+        "logdet": lambda a: anp.log(anp.abs(anp.linalg.det(a))),
+        "norm": lambda z: anp.sum(z * z) ** 0.5,
+    }
+)
 
 
 def wave(z):
@@ -61,10 +68,10 @@ def _python(text):
 
 
 class Reference:
-    def __init__(self, text, seed=0):
+    def __init__(self, text, seed=0, sizes=(5, 4, 3, 2, 3, 4, 5, 2)):
         self.rng = np.random.default_rng(seed)
         self.inputs, self.definitions = {}, {}
-        self._unused_sizes = [5, 4, 3, 2, 3, 4, 5, 2]
+        self._unused_sizes = list(sizes)
         for line in re.split(r"[;\n]", text):
             if "=" in line:
                 name, expression = line.split("=", 1)
@@ -86,18 +93,17 @@ class Reference:
                 function = autograd.elementwise_grad(function)
             return
         kind, sizes = re.fullmatch(r"(\w*)\((.*)\)", declaration).groups()
-        shape = tuple(self._size(size) for size in re.findall(r"\w+", sizes))
+        shape = tuple(self._size(size) for size in sizes.split(",") if size.strip())
         if kind == "label":
             self.inputs[name] = self.rng.integers(shape[-1], size=shape[:-1])
         else:
             self.inputs[name] = self._draw(kind, shape)
 
     def _size(self, size):
-        if size.isdigit():
-            return int(size)
-        if size not in self.inputs:
-            self.inputs[size] = self._unused_sizes.pop(0)
-        return self.inputs[size]
+        for name in re.findall(r"[A-Za-z]\w*", size):
+            if name not in self.inputs:
+                self.inputs[name] = self._unused_sizes.pop(0)
+        return eval(size, dict(self.inputs))
 
     def _draw(self, kind, shape):
         if kind in ("symmetric", "spd"):
@@ -110,6 +116,11 @@ class Reference:
             return FUNCTIONS["softmax"](real)
         forms = {"": real, "positive": np.exp(real), "binary": 1.0 * (real > 0)}
         return np.sign(real) if kind == "signs" else forms[kind]
+
+    def without_detach(self):
+        other = copy.copy(self)
+        other.definitions = {n: text.replace("detach", "") for n, text in self.definitions.items()}
+        return other
 
     def scope(self, nudged=None, nudge=0.0):
         scope = FUNCTIONS | self.inputs

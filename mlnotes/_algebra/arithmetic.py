@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import reduce
 from typing import Literal, NamedTuple
 
-from .._language import tree
+from .._language import sizes, tree
 from .._language.shapes import Index, Indices, Size
 from .terms import (
     Atom,
@@ -47,10 +48,14 @@ class Arithmetic:
         """A size used as a number."""
         if isinstance(size, int):
             return constant(Fraction(size) ** exponent)
+        (monomial, count), *others = sizes.terms_of(size).items()
+        if not others and (count != 1 or len(monomial) > 1):
+            factors = (self.size(sizes.times(factor), exponent) for factor in monomial)
+            return reduce(self.multiply, factors, self.size(count, exponent))
         if size not in self._sizes:
             atom = self._sizes[size] = self.new_atom(())
             atom.style.label, atom.values, atom.style.rank = (
-                (tree.name(size), ()),
+                (tree.size_number(size), ()),
                 "positive",
                 float("inf"),
             )

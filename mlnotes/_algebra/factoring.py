@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from .._language.shapes import Index, Size
+from .._language.shapes import Index, Shape, Size
 from .algebra import Algebra
 from .polynomials import factorised
 from .terms import (
@@ -43,13 +44,20 @@ class _Common(NamedTuple):
 
 
 class Factoring:
-    def __init__(self, algebra: Algebra, cost: Callable[[Poly], float], widest: int) -> None:
-        self.widest = widest  # the most axes that a bracket may have
+    def __init__(
+        self, algebra: Algebra, cost: Callable[[Poly], float], shapes: Collection[Shape]
+    ) -> None:
+        self._shapes = [Counter(shape) for shape in shapes if len(shape) > 2]
         self._algebra = algebra
         self._cost = cost
         self._done: dict[Frozen, Poly] = {}
         self._started = 0
         self._depth = 0
+
+    def may_bracket(self, poly: Poly) -> bool:
+        """With more than two axes, only if the model has an array as large."""
+        own = [index.size for index in free(poly)]
+        return len(own) <= 2 or any(Counter(own) <= shape for shape in self._shapes)
 
     def best(self, poly: Poly) -> Poly:
         if len(poly) < 2:
@@ -75,7 +83,7 @@ class Factoring:
         if len(magnitudes) == 1 and magnitudes != {1}:
             (number,) = magnitudes
             inner = self.best({term: c / number for term, c in poly.items()})
-            if len(free(inner)) <= self.widest:
+            if self.may_bracket(inner):
                 yield {term: c * number for term, c in algebra.atoms.one_term(inner).items()}
             return
         spent = algebra.ring.work - self._started
@@ -86,7 +94,7 @@ class Factoring:
             return
         if (pulled := self._pull_sum(poly)) is not None:
             yield self.best(pulled)
-        if len(free(poly)) <= self.widest and (found := factorised(poly)):
+        if self.may_bracket(poly) and (found := factorised(poly)):
             powers = (
                 algebra.exponentials.power(algebra.atoms.one_term(part), power)
                 for part, power in found[1]
@@ -131,7 +139,7 @@ class Factoring:
         inside: Poly = {}
         for term, rest in found[common].items():
             algebra.ring.put(inside, poly[term], rest, summed(rest))
-        if len(free(inside)) > self.widest:
+        if not self.may_bracket(inside):
             return None
         return self._replaced(poly, found[common], common, inside, ())
 
@@ -191,7 +199,7 @@ class Factoring:
             sums = [index for index in summed(term) if index not in freed]
             algebra.ring.put(inside, poly[term], renamed(rest, freed), sums)
         outside = renamed([factor._replace(exponent=exponent)], freed) if common.atom else []
-        if len(free(inside)) > self.widest or _builds_a_matrix(inside, common, bool(freed), places):
+        if not self.may_bracket(inside) or _builds_a_matrix(inside, common, bool(freed), places):
             return None
         return self._replaced(poly, places, tuple(outside), inside, freed.values())
 

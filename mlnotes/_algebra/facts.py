@@ -173,7 +173,9 @@ class Facts:
         return None
 
     def _is_onehot(self, atom: Atom) -> bool:
-        return atom.is_input and atom.values == "binary" and bool(self.totals[atom])
+        """Along its last axis."""
+        is_binary = atom.is_input and atom.values == "binary" and not atom.selector
+        return is_binary and self.totals[atom].get(len(atom.indices) - 1) == 1
 
     def _vanishes(self, term: Term) -> bool:
         """Two different unit vectors are never both 1 at the same index."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, reduce
 from string import ascii_letters
@@ -11,10 +12,12 @@ from typing import Any
 import sympy
 
 from .._language import tree
-from .._language.kinds import KINDS, Kind
+from .._language.kinds import KINDS, REAL, Kind
 from .._language.model import Model
 from .._language.operations import OPERATIONS
 from .._language.rules import Signature
+from .._language.selecting import Selector, tensor
+from .._language.selections import Selection
 from .._language.shapes import Axes, axes_of, present
 from .._language.tree import Expr
 from .algebra import Algebra
@@ -43,6 +46,7 @@ class Lowering:
         self.model = model
         self.algebra = algebra
         self._values: dict[Expr, Poly] = {}
+        self._selections: dict[Selection, Atom] = {}
         self._clock = 0
 
     def value(self, root: Expr) -> Poly:
@@ -65,7 +69,7 @@ class Lowering:
             self._values[node] = self.value(expr)
             return
         atom, indices, _ = algebra.atoms.whole(algebra.facts.fold(self.value(expr)), present(axes))
-        if atom.style.label is None:
+        if atom.style.label is None or _is_opaque(atom.style.label[0]):
             own = dict(zip(indices, atom.indices, strict=True))
             atom.style.label = node, tuple(own[index] if index else None for index in axes)
             self._clock += 1
@@ -78,6 +82,8 @@ class Lowering:
 
     def _compute(self, node: Expr) -> Poly:
         algebra, axes = self.algebra, axes_of(node.shape)
+        if _is_opaque(node):
+            return entry(self._opaque(node, axes))
         if (spelled := tree.spelled_out(node)) is not node:
             return algebra.facts.fold(self.value(spelled))
         match node.op:
@@ -123,9 +129,29 @@ class Lowering:
         elif kind.is_positive and not kind.sums_to_one:  # a probability may be 0
             atom.values = "positive"
         atom.symmetric = kind.is_symmetric and len(atom.indices) == 2
-        if kind.sums_to_one and axes and axes[-1]:
-            self.algebra.facts.totals[atom][len(atom.indices) - 1] = Fraction(1)
+        if kind.sums_to_one and axes and (classes := axes[kind.axis]):
+            self.algebra.facts.totals[atom][atom.indices.index(classes)] = Fraction(1)
         return atom
+
+    def _opaque(self, node: Expr, axes: Axes) -> Atom:
+        """A symbol for a value that no identity looks into. It is written as the model has it."""
+        kind = KINDS["binary"] if node.op in ("hardmax", "tril", "==") else REAL
+        if node.op == "hardmax" and not isinstance(node.axis, tuple):
+            kind = replace(KINDS["onehot"], axis=-1 if node.axis is None else node.axis)
+        atom = self._input(node, kind, axes)
+        atom.style.weight = node.size
+        return atom
+
+    def _selected(self, selection: Selection, at: Axes) -> Poly:
+        """An entry of the selection's tensor of zeros and ones."""
+        if selection not in self._selections:
+            node = tensor(selection)
+            long, *short = axes = axes_of(node.shape)
+            atom = self._selections[selection] = self._input(node, KINDS["binary"], axes)
+            atom.selector = Selector(selection, long, tuple(short))
+            if long and selection.is_inside:  # each short place is somewhere on the long axis
+                self.algebra.facts.totals[atom][0] = Fraction(1)
+        return entry(self._selections[selection], present(at))
 
     def _onehot(self, node: Expr, axes: Axes) -> Atom:
         atom = self._input(node, KINDS["onehot"], axes)
@@ -144,6 +170,8 @@ class Lowering:
         ring = self.algebra.ring
         counts = [ring.size(index.size, -1) for index in signature.summed if node.op == "mean"]
         deltas = [ring.delta(*pair) for pair in signature.equal]
+        if signature.selected:
+            deltas.append(self._selected(node.selection, signature.selected))
         return reduce(ring.multiply, [*counts, *deltas], constant(1))
 
     def from_sympy(self, expr: Any, operands: Sequence[Poly]) -> Poly:
@@ -213,6 +241,10 @@ class Lowering:
                 {(factor,): Fraction(1)}, algebra.ring.multiply(power, above.operands[0])
             )
         return power
+
+
+def _is_opaque(node: Expr) -> bool:
+    return node.operation.is_flat or node.op in tree.EXTREMA
 
 
 def _operation_for(function: Any) -> str:

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from itertools import chain
 from math import inf
 
-from .._language import pieces, tree
+from .._language import pieces, rearranging, tree
 from .._language.contraction import Contraction
 from .._language.pieces import Piece, TooManyAxesError, fitted, indices_of, matrix, product
-from .._language.shapes import Axes, Index, Indices, present
+from .._language.selecting import select
+from .._language.shapes import Axes, Index, Indices, Shape, present
 from .._language.text import is_decimal
 from .._language.tree import Expr, build
 from .algebra import Algebra
+from .blocks import Blocks, blocks_in, selector_of
 from .factoring import Factoring
 from .terms import FIRST, Atom, Call, Exponent, Factor, Poly, Term, free, magnitude, scale, summed
 
 _LONGEST_LIST = 8  # entries of a vector that is written out one by one
+_BUILT = 40  # the cost of a selection's tensor, which is as large as a Jacobian
 # What reads worse, or better, than its length says.
 _HANDICAPS = {
     "column": 1,
@@ -33,16 +36,18 @@ _HANDICAPS = {
 
 
 class Raising:
-    def __init__(self, algebra: Algebra, with_diag: bool = False, widest: int = 2) -> None:
+    def __init__(
+        self, algebra: Algebra, with_diag: bool = False, shapes: Collection[Shape] = ()
+    ) -> None:
         """``with_diag`` scales rows and columns by ``diag(v) @``, as is usual in a Jacobian.
 
-        No bracket with more axes than ``widest`` is made for the sake of a shorter formula.
+        No bracket that is larger than all these ``shapes`` is made for the sake of a shorter formula.
         """
-        self.widest = widest
+        self.widest = max([2, *map(len, shapes)])
         self.signal_costs: dict[str, float] = {}  # what each grad(z) would take to write out
         self._algebra = algebra
         self._with_diag = with_diag
-        self._factoring = Factoring(algebra, self._cost_as_it_stands, widest)
+        self._factoring = Factoring(algebra, self._cost_as_it_stands, shapes)
         self._atoms: dict[tuple[Atom, Exponent], Piece | None] = {}
         self._terms: dict[tuple[Term, Fraction, bool], Piece] = {}
         # The chain rule is written from the output backwards, but the model's values forwards.
@@ -91,6 +96,7 @@ class Raising:
                 continue
             own = self.signal_costs.get(node.name, 1) if node.op == "grad" else 1
             own += (node.axis is not None) + _HANDICAPS.get(node.op, 0)
+            own += _BUILT * (node.op == "gather" and node.args[0].op == "eye")
             self._costs[stack.pop()] = own + sum(self._costs[arg] for arg in node.args)
         return self._costs[root]
 
@@ -100,6 +106,8 @@ class Raising:
     def _sum(self, poly: Poly) -> Piece:
         if not poly:
             return Piece((), tree.number(0))
+        if blocks := blocks_in(self._algebra.ring, poly):
+            return self._concatenated(blocks)
         # Start with a term that needs no minus sign, then put the other positive ones.
         terms = list(poly.items())
         positive = (item for item in terms if item[1] > 0 or self._can_lead(item[0], poly))
@@ -117,6 +125,19 @@ class Raising:
             return total
 
         return pieces.entrywise(parts, added)
+
+    def _concatenated(self, blocks: Blocks) -> Piece:
+        at = free(blocks.whole)
+        axis = at.index(blocks.long)
+        parts = [
+            fitted(self._piece(poly), (*at[:axis], short, *at[axis + 1 :]))
+            for short, poly in blocks.parts
+        ]
+        array = rearranging.scattered(rearranging.joined(parts, axis), axis, blocks.stretch)
+        joined = pieces.placed(array, at)
+        if not blocks.rest:
+            return joined
+        return pieces.entrywise([joined, self._piece(blocks.rest)], lambda args: _plus(*args))
 
     def _can_lead(self, term: Term, poly: Poly) -> bool:
         """Xᵀ(y - t) + λw keeps the model's order, where λw - Xᵀ(t - y) would not."""
@@ -143,9 +164,11 @@ class Raising:
     def _write_term(self, term: Term, coefficient: Fraction) -> Piece:
         taker = self._sign_taker(term) if coefficient < 0 else None
         deltas = [f for f in term if f.atom.role == "delta" and f.exponent == 1]
-        parts = [self._factor(f, f is taker) for f in term if f not in deltas]
+        selectors = {f: selector for f in term if (selector := selector_of(f))}
+        parts = [self._factor(f, f is taker) for f in term if f not in (*deltas, *selectors)]
+        parts, sums = select(list(selectors.values()), parts, summed(term))
         work = Contraction(parts, abs(coefficient), self._with_diag)
-        work.run(summed(term))
+        work.run(sums)
         parts = work.factors
         for delta in deltas:
             parts = _on_diagonal(parts, delta.indices)

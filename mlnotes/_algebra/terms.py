@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from .._language.selecting import Selector
 from .._language.shapes import Axes, Index, Indices
 from .._language.tree import Expr
 
@@ -68,6 +69,7 @@ class Atom:
     body: Poly | None = None  # what it equals, where that is a polynomial in other atoms
     values: Literal["any", "positive", "binary", "signs"] = "any"
     symmetric: bool = False
+    selector: Selector | None = None  # if it is the tensor of a selection, in its own indices
     style: Style = field(default_factory=Style)
 
     @property
@@ -209,7 +211,7 @@ def canonical(factors: list[Factor], sums: list[Index]) -> Term:
 
 def _part(
     index: Index, factors: list[Factor], names: dict[Index, Index], sums: list[Index]
-) -> list[tuple[int, Exponent, list[int]]]:
+) -> list[tuple[int, Exponent, list[float]]]:
     """Where an index occurs and next to what, told without the labels still to be chosen."""
     itself, undecided = 1000, 1001
     places = []

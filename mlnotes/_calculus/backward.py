@@ -6,6 +6,7 @@ for a gradient and the identity for a Jacobian.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
@@ -103,10 +104,18 @@ class Backward:
         return {n.name: ends[n] for n in sorted(ends, key=lambda n: order.get(n.name, -1))}
 
     def _pass(
-        self, root: Expr, signal: Message, user: str, stop: Expr | None = None
+        self,
+        root: Expr,
+        signal: Message,
+        user: str,
+        stop: Expr | None = None,
+        others: Sequence[Expr] = (),
     ) -> dict[Expr, Message]:
-        """The signals of the names under ``root``, or of the node ``stop`` alone."""
-        moving = self._moving_nodes(root, stop)
+        """The signals of the names under ``root``, or of the node ``stop`` alone.
+
+        What reaches ``stop`` through the ``others`` is not counted, since they pass it on later.
+        """
+        moving = self._moving_nodes(root, stop, others)
         arrived: dict[Expr, list[Message]] = {root: [signal]}
         after_function: set[Expr] = set()
         ends: dict[Expr, Message] = {}
@@ -133,10 +142,12 @@ class Backward:
         """Back through one operation, by the rule for it."""
         rules = (*signal.rules, *reasons.rule(node, position, shared))
         operand, poly = node.args[position], signal.form.poly
+        if node.operation.is_flat:
+            return Message(Rewritten({}), rules)
         if (spelled := tree.spelled_out(node)) is not node:
             if operand in node.args[position + 1 :]:  # all its uses have been followed at once
                 return Message(Rewritten({}))
-            inside = self._pass(spelled, signal, user, operand)[operand]
+            inside = self._pass(spelled, signal, user, operand, node.args)[operand]
             return Message(self.search.folded(inside.form), rules)
         self.ring.rewrites.clear()
         if node.op in ("inv", "det", "logdet"):
@@ -157,12 +168,14 @@ class Backward:
         rules = dict.fromkeys(rule for message in messages for rule in message.rules)
         return Message(Rewritten(poly, tuple(dict.fromkeys(rewrites))), tuple(rules))
 
-    def _moving_nodes(self, root: Expr, stop: Expr | None = None) -> dict[Expr, None]:
+    def _moving_nodes(
+        self, root: Expr, stop: Expr | None = None, others: Sequence[Expr] = ()
+    ) -> dict[Expr, None]:
         """Those that depend on the names asked for, or on ``stop``, each after its operands."""
         moving: dict[Expr, None] = {}
         for node in tree.nodes(root):
             is_start = node is stop if stop else node.op == "name" and node.name in self._moving
-            if is_start or any(arg in moving for arg in node.args):
+            if is_start or (node not in others and any(arg in moving for arg in node.args)):
                 moving[node] = None
         return moving
 
@@ -193,7 +206,8 @@ class Backward:
                 f"The derivative of {self.model.output} by {adjoint.name} needs an array with more "
                 f"than {MAX_AXES} axes, which is the limit. Write the model for one example."
             )
-        if adjoint.expr is not None and adjoint.name != self.model.output and poly:
+        is_given = adjoint.name in (self.model.output, *(self.model.layer or ())[:1])
+        if adjoint.expr is not None and not is_given and poly:
             atom = self._signal(poly, adjoint.axes)
             own = dict(zip(present(adjoint.axes), atom.indices, strict=True))
             node = tree.grad(adjoint.name, adjoint.expr.shape)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -17,7 +18,7 @@ from . import reasons
 from .backward import Backward, identity
 from .formulas import Formulas
 from .forward import lower
-from .parts import with_named_parts
+from .parts import with_named_parts, with_parts_of_layers
 from .working import Working
 
 _PUT_BACK = 80  # the size up to which a formula is shown again without its named parts
@@ -26,7 +27,10 @@ _PUT_BACK = 80  # the size up to which a formula is shown again without its name
 def differentiate(model: Model, wrt: tuple[str, ...], order: int = 1) -> FirstOrder | SecondOrder:
     for name in wrt:
         _check_request(model, name, order)
-    return SecondOrder(model, wrt) if order == 2 else FirstOrder(model, wrt)
+    if order == 2:
+        return SecondOrder(model, wrt)
+    named = with_parts_of_layers(model, wrt)
+    return FirstOrder(model, wrt) if named is model else Layered(model, named, wrt)
 
 
 class FirstOrder:
@@ -34,11 +38,17 @@ class FirstOrder:
 
     def __init__(self, model: Model, wrt: tuple[str, ...], hides_output: bool = False) -> None:
         self.model, self.wrt = model, wrt
+        self.computed = model  # whose names the definitions and the signals are in
         unnamed = model.output if hides_output or not _is_worth_recognising(model) else ""
         values, self.definitions = lower(model, unnamed)
         shapes = [*(model.derivative_shape(name) for name in wrt), *map(model.shape, model.inputs)]
         shapes += [node.shape for node in tree.nodes(*model.definitions.values())]
-        raising = Raising(values.algebra, bool(model.output_shape), max(2, *map(len, shapes)))
+        shapes += [
+            model.output_shape + shape
+            for shape in shapes
+            if len(model.output_shape + shape) <= max(map(len, shapes))
+        ]
+        raising = Raising(values.algebra, bool(model.output_shape), set(shapes))
         try:
             self._backward = Backward(values, raising, wrt, identity(values, model.output_shape))
         except ZeroDivisionError:
@@ -57,7 +67,9 @@ class FirstOrder:
 
     def formula(self, name: str) -> Expr:
         """The derivative by ``name``, with no error signal left in it."""
-        expr = self._formulas.written_out(name)[0]
+        return self._within_limit(name, self._formulas.written_out(name)[0])
+
+    def _within_limit(self, name: str, expr: Expr) -> Expr:
         if expr.size > MAX_FORMULA_SIZE or expr.depth > MAX_DEPTH:
             raise ModelError(
                 f"Written as one expression, the derivative by {name} would be past the limit of "
@@ -77,6 +89,9 @@ class FirstOrder:
         if self.shown is self.model:
             return self.plain_steps()
         steps = [self._put_back(step) for step in FirstOrder(self.shown, self.wrt).plain_steps()]
+        return self._after_names(steps)
+
+    def _after_names(self, steps: Sequence[Equation]) -> tuple[Equation, ...]:
         names = (name for name in self.shown.definitions if name not in self.model.names)
         named = [_naming(self.shown, name, ("a name for this part",)) for name in names]
         return (replace(steps[0], lemmas=(*named, *steps[0].lemmas)), *steps[1:])
@@ -94,13 +109,36 @@ class FirstOrder:
         return replace(step, lines=(*step.lines, Line(formula, ("write the parts out",))))
 
 
+class Layered(FirstOrder):
+    """The same for a model that calls a library's layers, whose inner values get names."""
+
+    def __init__(self, model: Model, named: Model, wrt: tuple[str, ...]) -> None:
+        super().__init__(named, wrt)
+        self.model, self.shown = model, named
+
+    def formula(self, name: str) -> Expr:
+        parts: dict[str, Expr] = {}
+
+        def put_back(node: Expr) -> Expr:
+            return parts.get(node.name, node) if node.op == "name" else node
+
+        for part, expr in self.shown.definitions.items():
+            if part not in self.model.names:
+                parts[part] = tree.rewrite(expr, put_back)
+        return self._within_limit(name, tree.rewrite(super().formula(name), put_back))
+
+    @cached_property
+    def steps(self) -> tuple[Equation, ...]:
+        return self._after_names(self.plain_steps())
+
+
 class SecondOrder:
     """Hessians: the gradient becomes one more definition, and its Jacobian is taken."""
 
     def __init__(self, model: Model, wrt: tuple[str, ...]) -> None:
         self.model, self.wrt = model, wrt
         self._first = FirstOrder(model, wrt)
-        self.definitions = self._first.definitions
+        self.computed, self.definitions = model, self._first.definitions
         self.shown = self._first.shown
         self._second: dict[str, FirstOrder] = {}
         for name in wrt:

@@ -33,10 +33,11 @@ def lower(model: Model, unnamed: str = "") -> tuple[Lowering, dict[str, Expr]]:
         return sum(n.op == "exp" or (n.op == "name" and n.name in overflowing) for n in nodes)
 
     for name, expr in model.definitions.items():
+        is_size = isinstance(model.size_of(expr), str)  # C = H * E must cancel with H and E
         try:
             values.value(expr)
             safe[name] = min(expr, _respelled(values, expr), key=risk) if risk(expr) else expr
-            values.define(name, is_recognised=name != unnamed)
+            values.define(name, is_recognised=name != unnamed and not is_size)
         except ZeroDivisionError:
             line = model.lines.get(name)
             raise ModelError(

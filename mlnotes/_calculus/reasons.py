@@ -11,6 +11,7 @@ from .._algebra.raising import Raising
 from .._algebra.terms import Atom, entry
 from .._language import tree
 from .._language.model import Model
+from .._language.operations import OPERATIONS
 from .._language.pieces import TooManyAxesError
 from .._language.steps import Reason as Reason
 from .._language.tree import Expr
@@ -18,6 +19,8 @@ from .._language.tree import Expr
 _QUOTED = 12  # the size up to which an expression is repeated in a reason
 _MOST = 3  # things listed in one reason
 _PRODUCT: Reason = ("product rule",)
+_FLAT_STEP: Reason = (OPERATIONS["step"].reason,)
+_BRANCH: Reason = ("each entry has the slope of the branch that it is on",)
 _ONE_SIDED: dict[Reason, Reason] = {("quotient rule",): ("derivative of a reciprocal",)}
 
 
@@ -29,7 +32,7 @@ def rule(node: Expr, position: int, shared: bool) -> list[Reason]:
         return [("derivative of an exponential" if position else "power rule",)]
     if node.op == "/" and position:
         return [("quotient rule" if shared else "derivative of a reciprocal",)]
-    if position in node.operation.linear_in or node.op == "array":
+    if position in node.operation.linear_in or node.op in ("array", "concatenate"):
         return [_PRODUCT] if shared and node.op in ("*", "@", "outer", "einsum") else []
     return [(node.operation.reason or f"derivative of {node.op}",)]
 
@@ -75,6 +78,8 @@ class Reasons:
         """Why a definition has this derivative by a name in it."""
         model, recognised = self._model, self._recognised[user]
         is_respelled = recognised is not model.definitions[user] and recognised.size <= _QUOTED
+        if _PRODUCT in rules and _FLAT_STEP in rules:
+            rules = [_BRANCH, *(rule for rule in rules if rule not in (_PRODUCT, _FLAT_STEP))]
         if not _on_both_sides(model.definitions[user], name):
             rules = [_ONE_SIDED.get(rule, rule) for rule in rules if rule != _PRODUCT]
         reason = _joined(list(dict.fromkeys(rules))[:2], ", then ")
@@ -90,6 +95,8 @@ class Reasons:
         after = model.downstream([name]) & model.upstream([model.output])
         nodes = tree.nodes(*(expr for key, expr in model.definitions.items() if key in after))
         for node in nodes:
+            if node.op == "detach" and not after.isdisjoint(tree.names_in(node)):
+                return (f"zero: {node.operation.reason}",)
             if node.op in ("sign", "step") and not after.isdisjoint(tree.names_in(node)):
                 return (f"zero: {node.op} is flat except at its jump, so no gradient passes it",)
         return _joined([("zero: the contributions cancel",), self.facts(rewrites)], ", since ")
@@ -109,7 +116,7 @@ class Reasons:
         atom = rewrite.atom
         if rewrite.kind == "inverse":
             return ("a matrix times its inverse is the identity",)
-        if atom is None or rewrite.kind not in ("total", "square", "choice"):
+        if atom is None or atom.selector or rewrite.kind not in ("total", "square", "choice"):
             return ()
         subject = self._written(atom) or f"the {atom.op or 'bracket'}"
         if rewrite.kind == "choice":
@@ -121,6 +128,8 @@ class Reasons:
         total = self._totals[atom][rewrite.axis]
         if len(atom.indices) == 1:
             return ("the entries of ", subject, f" sum to {total}")
+        if len(atom.indices) > 2 and rewrite.axis < len(atom.indices) - 1:
+            return (subject, f" sums to {total} along axis {rewrite.axis}")
         last = (atom.style.label[1] if atom.style.label else atom.indices)[-1]
         line = "row" if last == atom.indices[rewrite.axis] else "column"
         return (f"each {line} of ", subject, f" sums to {total}")

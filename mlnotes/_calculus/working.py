@@ -58,6 +58,8 @@ class Working:
         model, name = self.model, adjoint.name
         if name == model.output:
             return ("the output itself",)
+        if model.layer and name == model.layer[0]:
+            return ("the upstream gradient, which is given",)
         if not adjoint.received:
             return (model.node(model.output), " does not depend on ", model.node(name))
         if not adjoint.result.poly:

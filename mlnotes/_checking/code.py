@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
-import inspect
-import traceback
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import nullcontext
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from .._language import tree
+from .._language.errors import ModelError
 from .._language.model import Model
 from .._numeric.differences import FiniteDifferences
 from .._numeric.point import Array, Point
 from .._numeric.work import TooLargeError
 from .._parse import read_model, read_names, read_order
 from .comparison import Answer, NoValueError
-from .inspection import bounded, numbers_in
+from .forwards import Value, calm_points, judge_value, overflows
+from .functions import Layer
+from .guards import VANISHING, is_guard, tiny_numbers, with_guards
+from .inspection import numbers_in
 from .judge import Judge
 from .marking import Submission, mark
 from .report import Finding, Report, Verdict
 
-_SMALL = 30  # a size at which even nested loops end quickly
+_OVERFLOW = (
+    "It overflows on large logits, and then gives NaN or infinity. Subtract the largest logit "
+    "before taking exponentials: a softmax is the same after that."
+)
 
 
 def check_code(
@@ -33,6 +39,9 @@ def check_code(
     wrt: str | Iterable[str],
     of: str | None = None,
     order: int = 1,
+    upstream: str | None = None,
+    forward: Callable[..., Any] | None = None,
+    tolerance: float | None = None,
     seed: int = 0,
 ) -> Report:
     """Check a NumPy function that computes gradients, and say what is wrong with it.
@@ -47,14 +56,22 @@ def check_code(
     fn : callable
         Gets copies of whichever inputs, sizes and intermediates its parameters name, or all of
         them with ``**kwargs``. An unknown function ``f`` comes with its derivative ``f_prime``.
-        Returns an array of the variable's shape, or a dict of them by name. A float32 result is
-        judged to the precision of float32.
+        Returns an array of the variable's shape, a tuple of them in the order of ``wrt``, or a
+        dict with keys such as ``"x"`` or ``"dx"``. The loss may come first, and is checked too. A
+        float32 result is judged to the precision of float32.
     wrt : str or iterable of str
         The name or names whose gradients it returns.
     of : str, optional
         The definition to differentiate, if not the last.
     order : {1, 2}
         2 if Hessians are asked for.
+    upstream : str, optional
+        The name of the loss's gradient by the output, as in `derive`.
+    forward : callable, optional
+        Takes its arguments as ``fn`` does, and returns ``(out, cache)``. Its result is checked, and
+        ``fn`` may have a parameter ``cache``.
+    tolerance : float, optional
+        The error to allow, as a fraction of the largest entry. By default, only rounding.
     seed : int
         Chooses the random inputs.
 
@@ -62,7 +79,8 @@ def check_code(
     -------
     Report
         A crash, a NaN or a wrong shape is reported as incorrect. A function that changes its
-        arguments gets a finding that says so, and is judged by what it returns.
+        arguments gets a finding that says so, and is judged by what it returns. A guard such as
+        ``+ 1e-8`` in a logarithm gets only a remark, and so does a softmax that overflows.
 
     Raises
     ------
@@ -78,120 +96,109 @@ def check_code(
     >>> print(mlnotes.check_code(model, gradient, wrt="w"))
     w: correct. Checked numerically.
     """
-    read = read_model(model, of=of)
-    names, order = read_names(read, wrt), read_order(read, order)
+    read = read_model(model, of=of, upstream=upstream)
+    if tolerance is not None and not (isinstance(tolerance, Real) and 0 <= tolerance < 1):
+        raise ModelError(
+            f"tolerance is a fraction from 0 to 1, such as 1e-4, and not {tolerance!r}."
+        )
+    task = _Task(read, read_names(read, wrt), read_order(read, order), tolerance or 0.0, seed)
     try:
-        function = _Function(read, fn, names)
+        with np.errstate(all="ignore"):
+            return Report(task.verdicts(fn, forward))
     except NoValueError as error:
-        return Report([Verdict(n, "incorrect", (Finding(n, "syntax", str(error)),)) for n in names])
-    parts = numbers_in(fn)
-    answers = {
-        n: Submission(Answer(n, partial(function.value, n, order), parts, order)) for n in names
-    }
-    with np.errstate(all="ignore"):
-        judge = Judge(read, names, seed, () if function.takes_all else function.wanted, parts)
-        marked = mark(judge, answers)
-    return Report([function.with_warnings(verdict) for verdict in marked.values()])
+        faults = (Finding(name, "syntax", str(error)) for name in task.names)
+        return Report([Verdict(fault.name, "incorrect", (fault,)) for fault in faults])
 
 
-class _Function:
-    """Calls a person's function, and turns whatever goes wrong into a `NoValueError`."""
+@dataclass(frozen=True)
+class _Task:
+    model: Model
+    names: Sequence[str]
+    order: int
+    tolerance: float
+    seed: int
 
-    def __init__(self, model: Model, fn: Callable[..., Any], names: tuple[str, ...]) -> None:
-        self.fn, self.names = fn, names
-        self.changed: dict[str, None] = {}
-        self.is_coarse = False
-        try:
-            parameters = inspect.signature(fn).parameters.values()
-        except (TypeError, ValueError):
-            raise NoValueError(
-                f"Give a Python function with named parameters; this is a {type(fn).__name__}."
-            ) from None
-        offered = [*model.sizes, *model.inputs, *model.definitions, *model.functions]
-        offered += [f"{name}_prime" for name in model.functions]
-        named = [p for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
-        for parameter in named:
-            if parameter.name not in offered and parameter.default is parameter.empty:
-                raise NoValueError(
-                    f"The function asks for {parameter.name}, which the model does not have. "
-                    f"Name its parameters from: {', '.join(offered)}."
-                )
-        self.takes_all = any(p.kind is p.VAR_KEYWORD for p in parameters)
-        self.wanted = offered if self.takes_all else [p.name for p in named if p.name in offered]
-        self.positional = [p for p in named if p.kind is p.POSITIONAL_ONLY]
-
-    def value(self, name: str, order: int, probe: FiniteDifferences) -> Array:
-        point = probe.point
-        # The array is copied at once: the function may fill the same buffer on its next call.
-        got = _numbers(_pick(self._call(point), name, self.names))
-        self.is_coarse |= got.dtype == np.float16
-        shape = point.sizes(point.model.derivative_shape(name, order))
-        return got.reshape(shape) if {*shape, *got.shape} <= {1} else got
-
-    def _call(self, point: Point) -> Any:
-        copies = {name: point.argument(name) for name in self.wanted}
-        keywords = dict(copies)
-        positional = [keywords.pop(p.name, p.default) for p in self.positional]
-        is_large = point.region.words and any(
-            point.inputs[size] > _SMALL for size in point.model.sizes
+    def verdicts(self, fn: Any, forward: Any) -> list[Verdict]:
+        layer = Layer(self.model, fn, forward, self.names, self.order)
+        if not (guards := self._guards(layer)):
+            return self._marked(layer)
+        vanishing = dict.fromkeys(guards, VANISHING)
+        first, *others = self._marked(self._with(layer, vanishing))
+        remark = (
+            f"The code has a guard of {guards[0]:g}, which the model lacks, and was judged without "
+            "it. A guard changes the result a little, and much where a value is nearly 0."
         )
-        point.graph.work.add(20 + sum(np.size(copy) for copy in copies.values()) / 200)
-        try:
-            with bounded(point.graph.work) if is_large else nullcontext():
-                return self.fn(*positional, **keywords)
-        except (TooLargeError, MemoryError):
-            raise TooLargeError("The function takes too long at these sizes.") from None
-        except (Exception, SystemExit) as error:
-            raise NoValueError(_crash(error)) from error
-        finally:
-            for name, copy in copies.items():
-                if isinstance(copy, np.ndarray) and not np.array_equal(copy, point[name], True):
-                    self.changed[name] = None
+        return [replace(first, remarks=(*first.remarks, remark)), *others]
 
-    def with_warnings(self, verdict: Verdict) -> Verdict:
-        if self.is_coarse and verdict.status == "correct":
-            message = "float16 has too few digits to judge. Return float32 or float64."
-            return Verdict(verdict.name, "inconclusive", (Finding(verdict.name, "other", message),))
-        if not self.changed:
-            return verdict
-        message = (
-            f"The function changes its arguments in place ({', '.join(self.changed)}), so its "
-            "caller would be left with other numbers. Work on a copy."
+    def _judge(self, layer: Layer) -> Judge:
+        mentioned = [name for function in layer.functions for name in function.names]
+        return Judge(self.model, self.names, self.seed, mentioned, _numbers(layer))
+
+    def _marked(self, layer: Layer) -> list[Verdict]:
+        judge, result = self._judge(layer), (self.model.layer or (self.model.output,))[0]
+        values: dict[str, Value] = {name: partial(layer.gradient, name) for name in self.names}
+        answers = {
+            name: Answer(name, partial(_at, value), _numbers(layer), self.order, self.tolerance)
+            for name, value in values.items()
+        }
+        verdicts = list(mark(judge, {name: Submission(a) for name, a in answers.items()}).values())
+        if layer.forward or layer.gives_loss:
+            value, what = (
+                (layer.output, "The forward pass")
+                if layer.forward
+                else (layer.loss, "The loss returned")
+            )
+            verdicts.insert(0, judge_value(judge, result, value, what, self.tolerance))
+            values.setdefault(result, value)
+        right = (k for k, verdict in enumerate(verdicts) if verdict.status == "correct")
+        if (
+            k := next((k for k in right if overflows(judge, values[verdicts[k].name])), None)
+        ) is not None:
+            verdicts[k] = replace(verdicts[k], remarks=(*verdicts[k].remarks, _OVERFLOW))
+        return [_with_warnings(layer, verdict) for verdict in verdicts]
+
+    def _with(self, layer: Layer, guards: dict[float, float]) -> Layer:
+        forward = layer.forward and with_guards(layer.forward.fn, guards)
+        return Layer(
+            self.model, with_guards(layer.backward.fn, guards), forward, self.names, self.order
         )
-        return replace(verdict, warnings=(Finding(verdict.name, "other", message),))
+
+    def _guards(self, layer: Layer) -> list[float]:
+        own = {float(node.value) for node in tree.nodes(*self.model.definitions.values())}
+        tiny = dict.fromkeys(
+            n for function in layer.functions for n in tiny_numbers(function.fn, own)
+        )
+        points = calm_points(self._judge(layer))[:2] if tiny else []
+
+        def results(small: float, size: float) -> Array:
+            other = self._with(layer, {small: size})
+            parts = [other.gradient(name, point) for point in points for name in self.names]
+            parts += [other.loss(point) for point in points if other.gives_loss]
+            parts += [other.output(point) for point in points if other.forward]
+            return np.concatenate([np.ravel(part) for part in parts])
+
+        try:
+            return [small for small in tiny if points and is_guard(small, partial(results, small))]
+        except (NoValueError, TooLargeError, ValueError):  # which the check itself will report
+            return []
 
 
-def _crash(error: BaseException) -> str:
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    own = [frame for frame in frames if frame.filename == frames[0].filename]
-    place = f" at `{own[-1].line}`" if own and own[-1].line else ""
-    return (
-        f"The function raised an error{place}. {traceback.format_exception_only(error)[-1]}".strip()
+def _at(value: Callable[[Point], Array], probe: FiniteDifferences) -> Array:
+    return value(probe.point)
+
+
+def _numbers(layer: Layer) -> tuple[tree.Expr, ...]:
+    return tuple(number for function in layer.functions for number in numbers_in(function.fn))
+
+
+def _with_warnings(layer: Layer, verdict: Verdict) -> Verdict:
+    if layer.is_coarse and verdict.status == "correct":
+        message = "float16 has too few digits to judge. Return float32 or float64."
+        return Verdict(verdict.name, "inconclusive", (Finding(verdict.name, "other", message),))
+    messages = (
+        f"The {function.role} changes its arguments in place ({', '.join(function.changed)}), so "
+        "its caller would be left with other numbers. Work on a copy."
+        for function in layer.functions
+        if function.changed
     )
-
-
-def _pick(result: Any, name: str, names: tuple[str, ...]) -> Any:
-    if isinstance(result, Mapping):
-        if name not in result:
-            raise NoValueError(f"The function's dict has no {name!r}. Its keys are {list(result)}.")
-        return result[name]
-    if len(names) > 1:
-        example = ", ".join(f"{name!r}: ..." for name in names)
-        raise NoValueError(f"For several gradients, return a dict by name: {{{example}}}.")
-    return result
-
-
-def _numbers(result: Any) -> Array:
-    if result is None:
-        raise NoValueError("The function returned None. Is a return missing?")
-    try:
-        array = np.array(result)
-    except Exception:  # ragged lists, and objects that refuse to convert
-        array = np.array(None)
-    if array.dtype.kind not in "biuf" and isinstance(result, tuple):
-        raise NoValueError("The function returned a tuple. Return the gradient alone.")
-    if array.dtype.kind not in "biuf":
-        raise NoValueError(
-            f"The function returned a {type(result).__name__} that is not an array of real numbers."
-        )
-    return array if array.dtype.kind == "f" else array.astype(float)
+    return replace(verdict, warnings=tuple(Finding(verdict.name, "other", m) for m in messages))

@@ -38,6 +38,7 @@ class Answer:
     value: Callable[[FiniteDifferences], Array]
     parts: tuple[Expr, ...] = ()
     order: int = 1
+    tolerance: float = 0.0  # relative, if it is to be looser than usual
 
 
 class Comparison:
@@ -56,7 +57,7 @@ class Comparison:
             return "undefined"
         residual = measured.view(got) - measured.value
         precision = float(np.finfo(got.dtype).eps)
-        tolerance = max(point.region.tolerance, 8 * precision)
+        tolerance = max(point.region.tolerance, 8 * precision, self.answer.tolerance)
         if largest(residual) > measured.error + tolerance * measured.scale:
             if point.region.is_far and is_saturated(point, logit=20 if precision < 1e-10 else 4):
                 return "erratic"

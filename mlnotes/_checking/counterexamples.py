@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from .._language.sizes import names_in
 from .._numeric.differences import FiniteDifferences, Measurement
 from .._numeric.point import Array, Point
 from .._numeric.work import TooLargeError
@@ -51,7 +52,9 @@ def shown_inputs(point: Point, names: Iterable[str]) -> dict[str, Any]:
     """The inputs that these names depend on, with the sizes and the unknown functions."""
     used = point.model.upstream(names)
     arrays = [given for name, given in point.model.inputs.items() if name in used]
-    used.update(point.model.functions, (str(size) for given in arrays for size in given.shape))
+    used.update(
+        point.model.functions, names_in(*(size for given in arrays for size in given.shape))
+    )
     return {name: value for name, value in point.inputs.items() if name in used}
 
 

@@ -5,8 +5,10 @@ Each rule is a theorem about functions on a convex domain, applied to every entr
 
 from __future__ import annotations
 
+import operator
 from dataclasses import replace
 from enum import Flag
+from functools import reduce
 
 import sympy
 
@@ -62,9 +64,11 @@ class Curvature:
                 return first & -last
             case "*" | "@" | "outer" | "/":
                 return self._product(node)
-            case "maximum" | "relu" | "logsumexp":
+            case "gather" | "scatter" | "concatenate":
+                return reduce(operator.and_, (self.bends[arg] for arg in node.args))
+            case "maximum" | "relu" | "logsumexp" | "amax":
                 return first & last & Bend.CONVEX
-            case "minimum":
+            case "minimum" | "amin":
                 return first & last & Bend.CONCAVE
             case "abs" | "norm" if is_affine or (
                 Bend.CONVEX in first and self._sign(node.args[0]) > 0
@@ -164,6 +168,7 @@ class Curvature:
                     not part.args
                     or not part.is_entrywise
                     or part.operation.has_kink
+                    or part.operation.is_flat
                     or part.op == "unknown"
                 ):
                     return []

@@ -29,6 +29,7 @@ def check_formula(
     *,
     of: str | None = None,
     order: int = 1,
+    upstream: str | None = None,
     given: Iterable[str] | None = None,
     seed: int = 0,
 ) -> Report:
@@ -50,6 +51,8 @@ def check_formula(
         The definition to differentiate, if not the last.
     order : {1, 2}
         2 if Hessians are asked for.
+    upstream : str, optional
+        The name of the loss's gradient by the output, as in `derive`.
     given : list of str, optional
         The names whose true gradients an answer may use without working them out. By default, any.
     seed : int
@@ -78,7 +81,7 @@ def check_formula(
     >>> print(mlnotes.check_formula(model, {"W": "outer(x, y - t)"}))
     W: incorrect. Your answer is the transpose of the gradient: it is (D, K), and W is (K, D).
     """
-    read = read_model(model, of=of)
+    read = read_model(model, of=of, upstream=upstream)
     order = read_order(read, order)
     if not isinstance(answers, Mapping) or not answers:
         message = 'Give a formula for each name, as in {"w": "(y - t) * x"}.'

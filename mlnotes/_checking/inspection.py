@@ -25,7 +25,11 @@ def numbers_in(fn: Callable[..., Any]) -> tuple[Expr, ...]:
     outer = [fn.__globals__.get(name) for name in fn.__code__.co_names]
     values = [*_constants(fn.__code__), *(fn.__defaults__ or ()), *outer]
     numbers = {abs(v) for v in values if isinstance(v, int | float) and abs(v) < math.inf}
-    return tuple(tree.number(Fraction(number)) for number in sorted(numbers) if number < 1e100)
+    return tuple(
+        tree.number(Fraction(number))
+        for number in sorted(numbers)
+        if 1e-100 < number < 1e100 or not number
+    )
 
 
 def _constants(code: CodeType) -> Iterator[Any]:

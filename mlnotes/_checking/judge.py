@@ -73,6 +73,9 @@ class Judge:
                 if k >= 6 and not any(self._ordinary):
                     return
                 point = self.sampler.draw(spread)
+                if point and k % 2 and point.has_tie():  # where a maximum has no derivative
+                    untied = self.sampler.vary(point, np.abs)
+                    point = untied if untied.is_in_domain() else point
                 self._ordinary.append(self.probe(point) if point else None)
             if probe := self._ordinary[k]:
                 yield probe

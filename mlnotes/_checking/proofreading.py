@@ -18,8 +18,11 @@ from .._language.limits import MAX_CHARACTERS, MAX_DEPTH
 from .._language.model import Model
 from .._language.pieces import TooManyAxesError
 from .._language.shapes import Axes, Shape, present
+from .._language.sizes import Compound, value
 from .._language.steps import Equation
 from .._language.tree import Expr
+from .._numeric.point import Graph
+from .._numeric.sizes import Sizes
 from .._parse import read_claims
 from .._printing.blackboard import printed_latex
 from .._printing.illustration import Printed
@@ -70,7 +73,8 @@ def has_same_value(read: Expr, meant: Expr, model: Model) -> bool:
     nodes = tree.nodes(read, meant)
     if any(node.op == "name" and node.name not in model.names for node in nodes):
         return False
-    sizes = {size: 2 + k % 3 for k, size in enumerate(model.sizes)}
+    if (sizes := _sizes_for(model, read, meant)) is None:
+        return True
     if any(math.prod(_numbers(node.shape, sizes)) > _LARGEST for node in nodes):
         return True
     # Positive numbers suit a logarithm, and both signs reach both sides of a kink.
@@ -78,12 +82,21 @@ def has_same_value(read: Expr, meant: Expr, model: Model) -> bool:
         return all(_agree(read, meant, _values(nodes, model, sizes, low)) for low in (0.1, -1.0))
 
 
+def _sizes_for(model: Model, *roots: Expr) -> dict[Any, int] | None:
+    nodes = tree.nodes(*roots)
+    if not any(
+        n.op in tree.SELECTING or any(isinstance(s, Compound) for s in n.shape) for n in nodes
+    ):
+        return {size: 2 + k % 3 for k, size in enumerate(model.sizes)}
+    return Sizes(Graph(model, ()), roots, np.random.default_rng(0)).smallest()
+
+
 def _without_ones(shape: Shape) -> Shape:
     return tuple(size for size in shape if size != 1)
 
 
 def _numbers(shape: Shape, sizes: dict[str, int]) -> list[int]:
-    return [sizes[size] if isinstance(size, str) else size for size in shape]
+    return [value(size, sizes) for size in shape]
 
 
 def _values(

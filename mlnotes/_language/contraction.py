@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from . import pieces, tree
+from . import pieces, sizes, tree
 from .pieces import Piece, product, reduced
 from .shapes import Index, Indices
 from .tree import build
@@ -97,24 +97,28 @@ class Contraction:
             sums.remove(other)
         if any(len(piece.indices) > len(neighbours) for piece in touching):
             return reduced("mean" if self._take_count(over) else "sum", product(touching), over)
-        kept = sorted((other for other in neighbours if other not in over), reverse=True)
+        # New indices take the place of the summed ones, as they do in a product of matrices.
+        widest = max(touching, key=lambda piece: (len(piece.indices), piece.rank)).indices
+        new = [other for other in neighbours if other not in (*widest, *over)]
+        cut = min(map(widest.index, filter(widest.__contains__, over)))
+        kept = [other for other in (*widest[:cut], *new, *widest[cut:]) if other not in over]
         return pieces.contracted(touching, tuple(kept))
 
     def _take_count(self, over: Indices) -> bool:
         """If the term divides by the number of entries summed, use that up for a mean."""
         factors, coefficient = list(self.factors), self.coefficient
         for index in over:
-            if isinstance(index.size, int):
-                if coefficient.denominator % index.size:
-                    return False
-                coefficient *= index.size
-                continue
-            count = next(
-                (p for p in factors if p.divides and p.expr is tree.name(index.size)), None
-            )
-            if count is None:
+            (names, number), *more = sizes.terms_of(index.size).items()
+            parts, number = ([index.size], 1) if more else (list(map(sizes.times, names)), number)
+            if coefficient.denominator % number:
                 return False
-            factors.remove(count)
+            coefficient *= number
+            for expr in map(tree.size_number, parts):
+                if (
+                    count := next((p for p in factors if p.divides and p.expr is expr), None)
+                ) is None:
+                    return False
+                factors.remove(count)
         self.factors, self.coefficient = factors, coefficient
         return True
 

@@ -7,6 +7,7 @@ from functools import reduce
 from itertools import count
 
 from . import tree
+from .rules import reduced_axes
 from .shapes import Axes, Index, Indices, Shape, Size, axes_of, present, shape_of
 from .tree import Expr
 
@@ -36,7 +37,11 @@ class Entries:
         found: Axes = ()
         for axis, size in enumerate(shape):
             is_square = len(shape) == 2 and shape[0] == shape[1]
-            usual = "ijklmnpq"[axis % 8] if is_square or isinstance(size, int) else size[0].lower()
+            usual = (
+                "ijklmnpq"[axis % 8]
+                if is_square or not str(size).isidentifier()
+                else str(size)[0].lower()
+            )
             used = {index.letter for index in present(scope + found)}
             letters = self._letters([*self._preferred.get(size, ()), usual])
             letter = next(c for c in letters if c not in used and c not in self._taken)
@@ -47,7 +52,8 @@ class Entries:
         yield from (letter for letter in best if "a" <= letter <= "z" and letter != "o")
         # Another size's initial would suggest the wrong range, so those come last.
         yield from sorted(_SPARE_LETTERS, key=lambda letter: letter in self._initials)
-        yield from (f"i{k}" for k in count(1) if f"i_{k}" not in self._taken)
+        yield from "defghtwxyz"
+        yield from (letter + "'" * k for k in count(1) for letter in _SPARE_LETTERS)
 
     def typical(self, node: Expr, scope: Indices = ()) -> tuple[Axes, Expr]:
         """Indices for the node's axes, and its entry at them."""
@@ -67,11 +73,29 @@ class Entries:
             return self._contraction(node, at, scope)
         if node.op in ("ones", "eye"):
             return tree.delta(present(at)) if node.op == "eye" and any(at) else _ONE
+        if node.op in (*tree.EXTREMA, "hardmax"):
+            return self._over(node, at, scope)
         if node.operation.definition and node.op != "array" and has_many_axes(node):
             return self.entry(tree.spelled_out(node), at, scope)
         return tree.entry(node, at) if node.shape or node.args else node
 
+    def _over(self, node: Expr, at: Axes, scope: Indices) -> Expr:
+        (operand,) = node.args
+        if node.op != "hardmax":
+            signature = tree.signature(node)
+            own = present(self.free_indices(shape_of(signature.summed), scope))
+            place = dict(zip((*axes_of(node.shape), *signature.summed), (*at, *own), strict=True))
+            at = tuple(map(place.get, signature.operands[0]))
+            return tree.over(node.op, own, self.entry(operand, at, scope + own))
+        axes = reduced_axes(-1 if node.axis is None else node.axis, len(at))
+        own = present(tuple(at[axis] for axis in axes))
+        if any(at.count(index) > 1 for index in own):
+            return tree.entry(node, at)
+        return tree.over(node.op, own, self.entry(operand, at, scope))
+
     def _contraction(self, node: Expr, at: Axes, scope: Indices) -> Expr:
+        if node.op == "gather" and node.axis == 1 and node.args[0].op == "eye":
+            return tree.selects(node.selection, at)
         signature = tree.signature(node)
         place = dict(zip(axes_of(node.shape), at, strict=True))
         deltas = []
@@ -84,6 +108,8 @@ class Entries:
         for a, b in signature.equal:
             if b not in followers:
                 deltas.append(tree.delta(present((place[a], place[b]))))
+        if signature.selected:
+            deltas.append(tree.selects(node.selection, tuple(map(place.get, signature.selected))))
         operands = (
             self.entry(arg, tuple(map(place.get, axes)), scope + present(summed))
             for arg, axes in zip(node.args, signature.operands, strict=True)
@@ -106,7 +132,25 @@ def _equal_pairs(node: Expr) -> list[tuple[Index, Index]]:
 
 def has_many_axes(root: Expr) -> bool:
     """Whether it is beyond the notation of vectors and matrices."""
-    return any(len(n.shape) > 2 or n.op in ("einsum", "expand") for n in tree.nodes(root))
+    return any(len(n.shape) > 2 or _needs_indices(n) for n in tree.nodes(root))
+
+
+def _needs_indices(node: Expr) -> bool:
+    if node.op in tree.SELECTING:
+        return not node.selection.is_block
+    return node.op in ("einsum", "expand", "hardmax", *tree.EXTREMA)
+
+
+def factors_of(product: Expr) -> list[Expr]:
+    """In the order written."""
+    found, waiting = [], [product]
+    while waiting:
+        part = waiting.pop()
+        if part.op == "*":
+            waiting += reversed(part.args)
+        else:
+            found.append(part)
+    return found
 
 
 def times(left: Expr, right: Expr) -> Expr:
@@ -129,7 +173,7 @@ def _constants_first(total: Expr) -> Expr:
         if factor.op in ("*", "neg"):
             negative ^= factor.op == "neg"
             pending += reversed(factor.args)
-        elif indices_in(factor, ("entry", "delta")).isdisjoint(total.indices):
+        elif indices_in(factor, ("entry", "delta", "selects", "over")).isdisjoint(total.indices):
             outside = times(outside, factor)
         else:
             inside = times(inside, factor)
@@ -141,9 +185,15 @@ def indices_in(root: Expr, ops: tuple[str, ...]) -> set[Index]:
     return {i for node in tree.nodes(root) if node.op in ops for i in present(node.indices)}
 
 
-def range_is_evident(total: Expr) -> bool:
-    """Whether each summed index picks entries of some array, whose shape then gives its range."""
-    return indices_in(total, ("entry",)).issuperset(total.indices)
+def unbounded(total: Expr) -> list[Index]:
+    """Those of its indices that pick entries of no array, whose shape would give their range."""
+    entries = (node for node in tree.nodes(total) if node.op == "entry")
+    bounded = {i for n in entries if not _is_unit_vector(n.args[0]) for i in n.indices}
+    return [index for index in present(total.indices) if index not in bounded]
+
+
+def _is_unit_vector(array: Expr) -> bool:
+    return array.op == "onehot" and array.args[0].op == "number"
 
 
 def letters(axes: Axes) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from . import rules, tree
+from . import rules, sizes, tree
 from .operations import OPERATIONS
 from .tree import Expr
 
@@ -37,10 +37,12 @@ def apply(node: Expr, operands: list[Any], scope: Mapping[str, Any]) -> Any:
         case "pi":
             return np.float64(np.pi)
         case "ones" | "eye":
-            sizes = [scope[size] if isinstance(size, str) else size for size in node.shape]
-            return np.ones(sizes) if node.op == "ones" else np.eye(sizes[0])
+            shape = [sizes.value(size, scope) for size in node.shape]
+            return np.ones(shape) if node.op == "ones" else np.eye(shape[0])
     operation = OPERATIONS[node.op]
-    axis, keepdims, pattern = node.options
+    axis, keepdims, pattern, selection = node.options
+    if selection:
+        return operation.value(np.asarray(*operands), axis, selection.at(scope))
     if operation.rule is rules.reduce:
         return operation.value(*operands, axis=axis, keepdims=keepdims)
     if pattern:

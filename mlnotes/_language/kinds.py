@@ -17,7 +17,8 @@ class Kind:
     spellings: tuple[str, ...] = ()
     two_values: tuple[int, int] | None = None  # all that an entry can be
     is_positive: bool = False
-    sums_to_one: bool = False  # along the last axis
+    sums_to_one: bool = False
+    axis: int = -1  # along which it does: 0 if each example is a column
     is_symmetric: bool = False
     is_definite: bool = False
     is_label: bool = False  # the number of a class, counted from 0
@@ -35,7 +36,7 @@ class Kind:
         """Whether the facts that a formula may rely on are true of this array."""
         return bool(
             (not self.two_values or np.isin(value, self.two_values).all())
-            and (not self.sums_to_one or np.allclose(np.sum(value, axis=-1), 1))
+            and (not self.sums_to_one or np.allclose(np.sum(value, axis=self.axis), 1))
             and (not self.is_positive or self.sums_to_one or (value >= 0).all())
             and (not self.is_symmetric or np.allclose(value, value.T))
             and (not self.is_label or ((value >= 0) & (value % 1 == 0)).all())

@@ -13,3 +13,4 @@ MAX_LINES = 60  # signs of equality in one piece of working
 MAX_NAME_LENGTH = 100
 MAX_PRIMES = 4  # on one function
 MAX_SIZE = 1_000_000_000  # of an axis whose size is written as a number
+MASKED = 10**30  # minus this stands for -inf in a mask: its exponential is 0, and 0 times it is too

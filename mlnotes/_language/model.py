@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, Literal
 
-from . import tree
+from . import sizes, tree
 from .kinds import REAL, Kind
 from .notation import Notation
 from .shapes import Shape, Size
 from .tree import Expr
+
+_LONGEST_SIZE = 40  # symbols
+_SIZE_ARITHMETIC: dict[str, Callable[..., Size]] = {
+    "+": sizes.plus,
+    "-": sizes.minus,
+    "*": sizes.times,
+    "/": sizes.quotient,
+    "//": sizes.quotient,
+    "neg": lambda size: sizes.times(-1, size),
+}
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,9 @@ class Style:
     as_typed: Mapping[str, tuple[Expr, Expr]] = field(default_factory=dict)
     macros: Mapping[str, Any] = field(default_factory=dict)
     functions: Mapping[str, Any] = field(default_factory=dict)  # each with its formula
+    libraries: frozenset[str] = frozenset()  # "NumPy" and "PyTorch", if it is seen to use them
+    first_index: Mapping[Size, int] = field(default_factory=dict)  # 0 or 1, where that has mattered
+    parts: Mapping[Expr, str] = field(default_factory=dict)  # names for values inside a layer
     has_bars: bool = False  # an error signal is set as z with a bar, and not as a fraction
 
 
@@ -56,6 +69,8 @@ class Model:
     symbols: Mapping[str, Any] = field(default_factory=dict)  # the caller's own SymPy symbols
     assumptions: tuple[Assumption, ...] = ()
     style: Style = field(default_factory=Style)
+    # For a layer: its result, and the input that is the gradient by that of a loss not shown.
+    layer: tuple[str, str] | None = None
 
     @property
     def names(self) -> frozenset[str]:
@@ -108,6 +123,22 @@ class Model:
         free = {name: Input(self.shape(name)) for name in names}
         definitions = {name: expr for name, expr in self.definitions.items() if name not in free}
         return replace(self, inputs={**self.inputs, **free}, definitions=definitions)
+
+    def size_of(self, expr: Expr) -> Size | None:
+        """The size that a number is, if it is whole arithmetic on sizes."""
+        if expr.op == "name" and expr.name in self.definitions:
+            return self.size_of(self.definitions[expr.name]) if not expr.shape else None
+        if expr.op in ("name", "number"):
+            is_whole = expr.op == "number" and expr.value.denominator == 1
+            return int(expr.value) if is_whole else expr.name if expr.name in self.sizes else None
+        if expr.op not in _SIZE_ARITHMETIC or expr.shape or expr.size > _LONGEST_SIZE:
+            return None
+        operands = [size for size in map(self.size_of, expr.args) if size is not None]
+        if len(operands) < len(expr.args):
+            return None
+        found = _SIZE_ARITHMETIC[expr.op](*operands)
+        is_exact = expr.op != "/" or sizes.times(found, operands[1]) == operands[0]
+        return found if is_exact else None
 
     def fresh_name(self, stem: str) -> str:
         numbered = (f"{stem}{k}" if k else stem for k in count())

@@ -20,7 +20,7 @@ from typing import Any, Literal
 import numpy as np
 import sympy
 
-from . import rules
+from . import rules, selections, sizes
 from .rules import Options, Rule
 
 Build = Callable[..., Any]  # `tree.build`, which also takes whole numbers as operands
@@ -46,6 +46,8 @@ class Operation:
     definition: Callable[..., Any] | None = None  # by simpler operations: (build, options, *args)
     domain: Literal["", "positive", "nonnegative"] = ""  # of its operand
     has_kink: bool = False  # where its operand is 0, or its two operands are equal
+    is_flat: bool = False  # its slope is 0, so no gradient passes it
+    is_exact: bool = False  # it only moves or picks entries, so it never rounds
     saturates: bool = False  # far from 0 it overflows, or loses its digits
     is_function: bool = True  # a model may call it by its name
 
@@ -91,6 +93,16 @@ define(
     _sign("/", np.divide, operator.truediv, (0,), "divide"),
     _sign("**", np.power, operator.pow, (), "power", "pow"),
     Operation("neg", np.negative, operator.neg, linear_in=(0,), is_function=False),
+    # Of sizes only.
+    Operation(
+        "//",
+        np.floor_divide,
+        operator.floordiv,
+        arity=2,
+        is_flat=True,
+        is_exact=True,
+        is_function=False,
+    ),
 )
 
 # Entry by entry
@@ -153,6 +165,16 @@ define(
         "minimum", np.minimum, sympy.Min, arity=2, spellings=("min",),
         latex=r"\min", has_kink=True, reason=_MINIMUM,
     ),
+    Operation(
+        "detach", np.asarray, lambda a: a, code="({})", is_flat=True, is_exact=True,
+        reason="what is detached counts as a constant", is_function=False,
+    ),
+    # Where an entry equals a maximum. Elsewhere, equality of real numbers is no condition.
+    Operation(
+        "==", lambda a, b: 1.0 * (a == b), lambda a, b: sympy.KroneckerDelta(a, b), arity=2,
+        code="(1.0 * ({} == {}))", is_flat=True, is_exact=True, is_function=False,
+        reason="a mask is flat, so nothing passes through it",
+    ),
 )  # fmt: skip
 
 # Products, sums and rearrangements
@@ -187,6 +209,8 @@ define(
     _linear("diag", np.diag, _DIAGONAL, spellings=("Diag",)),
     _linear("trace", np.trace, _TRACE, spellings=("tr", "Tr", "Trace"), latex=r"\operatorname{tr}"),
     _linear("einsum", _einsum, rules.einsum, 0),
+    _linear("gather", selections.gather, rules.gather, is_function=False, is_exact=True),
+    _linear("scatter", selections.scatter, rules.scatter, is_function=False),
 )
 
 # Functions in which every entry depends on several
@@ -218,6 +242,50 @@ def _sum_of_parts(build: Build, options: Options, *parts: Any) -> Any:
     return reduce(lambda total, term: build("+", total, term), terms)
 
 
+def _sum_of_blocks(build: Build, options: Options, *parts: Any) -> Any:
+    """Each part scattered to its place."""
+    counts = [part.shape[options.axis] for part in parts]
+    blocks = (
+        selections.block(sizes.plus(*counts), sizes.plus(*counts[:k]), count)
+        for k, count in enumerate(counts)
+    )
+    terms = (
+        build("scatter", part, axis=options.axis, selection=block)
+        for part, block in zip(parts, blocks, strict=True)
+    )
+    return reduce(lambda total, term: build("+", total, term), terms)
+
+
+def _hardmax(z: Any, axis: Any = -1) -> Any:
+    axes = np.atleast_1d(axis)
+    last = range(-len(axes), 0)
+    moved = np.moveaxis(z, axes, last)
+    rows = moved.reshape(*moved.shape[: -len(axes)], -1)
+    marks = rows.argmax(axis=-1, keepdims=True) == np.arange(rows.shape[-1])
+    return np.moveaxis(1.0 * marks.reshape(moved.shape), last, axes)
+
+
+def _picked_by(mask: Callable[[Build, Any], Any]) -> Callable[..., Any]:
+    """A maximum is the sum of the entries, each times its mark."""
+
+    def definition(build: Build, options: Options, z: Any) -> Any:
+        axes = rules.reduced_axes(options.axis, len(z.shape))
+        marks = build("hardmax", mask(build, z), axis=axes)
+        return build("sum", build("*", marks, z), axis=axes, keepdims=options.keepdims)
+
+    return definition
+
+
+_HARDMAX = """
+    def {hardmax}(z, axis=-1):
+        \"""1 at the largest entry along these axes, and 0 elsewhere. The first wins a tie.\"""
+        axes = {np}.atleast_1d(axis)
+        last = range(-len(axes), 0)
+        moved = {np}.moveaxis(z, axes, last)
+        rows = moved.reshape(*moved.shape[: -len(axes)], -1)
+        marks = rows.argmax(axis=-1, keepdims=True) == {np}.arange(rows.shape[-1])
+        return {np}.moveaxis(1.0 * marks.reshape(moved.shape), last, axes)
+"""
 _SOFTMAX = """
     def {softmax}(z, axis=-1):
         e = {np}.exp(z - z.max(axis=axis, keepdims=True))
@@ -267,6 +335,26 @@ define(
     Operation(
         "logdet", lambda a: np.linalg.slogdet(a)[1], rule=rules.square_to_scalar,
         code="{np}.linalg.slogdet({})[1]", reason="derivative of a log-determinant",
+    ),
+    Operation(
+        "hardmax", _hardmax, rule=rules.along, helper=_HARDMAX, is_flat=True, is_exact=True,
+        is_function=False, reason="hardmax is flat, so nothing passes through it",
+    ),
+    Operation(
+        "amax", np.max, rule=rules.reduce, definition=_picked_by(lambda b, z: z), latex=r"\max",
+        is_exact=True, is_function=False,
+        reason="a maximum moves with its largest entry, which hardmax marks with a 1",
+    ),
+    Operation(
+        "amin", np.min, rule=rules.reduce, definition=_picked_by(lambda b, z: b("neg", z)),
+        latex=r"\min", is_exact=True, is_function=False,
+        reason="a minimum moves with its smallest entry, which hardmax marks with a 1",
+    ),
+    # Always of a matrix of ones: the mask of the entries on and below the diagonal.
+    Operation("tril", np.tril, rule=rules.matrix, is_flat=True, is_exact=True, is_function=False),
+    Operation(
+        "concatenate", lambda *parts, axis: np.concatenate(parts, axis), rule=rules.joined, arity=0,
+        definition=_sum_of_blocks, is_exact=True, is_function=False,
     ),
     # A row of the identity matrix. The second operand is a vector of ones, which gives its length.
     Operation(

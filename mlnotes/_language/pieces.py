@@ -134,7 +134,10 @@ def indices_of(pieces: Sequence[Piece]) -> Indices:
     indices = tuple(sorted({index for piece in pieces for index in piece.indices}, reverse=True))
     if len(indices) > MAX_AXES:
         raise TooManyAxesError
-    return indices
+    # Moving the axes of an array takes a call, except in the result of an einsum.
+    whole = (piece for piece in pieces if len(piece.indices) == len(indices) > 2)
+    fixed = min(whole, key=lambda piece: piece.expr.op == "einsum", default=None)
+    return fixed.indices if fixed else indices
 
 
 def times(exprs: Sequence[Expr]) -> Expr:

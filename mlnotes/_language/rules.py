@@ -10,7 +10,21 @@ from collections.abc import Callable, Sequence
 from string import ascii_letters
 from typing import NamedTuple
 
-from .shapes import INNER_LABELS, Axes, Index, Indices, Shape, ShapeError, Size, axes_of, broadcast
+from . import sizes
+from .selections import Selection
+from .shapes import (
+    INNER_LABELS,
+    Axes,
+    Index,
+    Indices,
+    Shape,
+    ShapeError,
+    Size,
+    axes_of,
+    broadcast,
+    present,
+    shape_text,
+)
 
 Axis = int | tuple[int, ...] | None
 
@@ -19,6 +33,7 @@ class Options(NamedTuple):
     axis: Axis = None
     keepdims: bool = False
     pattern: str = ""  # einsum's subscripts, or ":+:" for the new axis of X[:, None, :]
+    selection: Selection | None = None  # what is gathered or scattered, at ``axis``
 
 
 class Signature(NamedTuple):
@@ -28,6 +43,7 @@ class Signature(NamedTuple):
     operands: tuple[Axes, ...] = ()
     summed: Indices = ()
     equal: tuple[tuple[Index, Index], ...] = ()  # only entries at which these agree count
+    selected: Axes = ()  # the same, for the long axis of a selection and then its short ones
 
 
 Rule = Callable[[Sequence[Shape], Options], Signature]
@@ -69,6 +85,33 @@ def expand(shapes: Sequence[Shape], options: Options) -> Signature:
         "+" if mark == "+" else ascii_letters[k] for k, mark in enumerate(options.pattern)
     )
     return _subscripted(f"{result.replace('+', '')}->{result}", shapes, "it needs one `:` an axis")
+
+
+def gather(shapes: Sequence[Shape], options: Options) -> Signature:
+    (shape,), (axis, selection) = shapes, _selected(options)
+    if shape[axis : axis + 1] != (selection.length,):
+        raise ShapeError(f"it needs the size {selection.length} on axis {axis}")
+    result = (*shape[:axis], *selection.counts, *shape[axis + 1 :])
+    own, (long,) = axes_of(result), axes_of((selection.length,), INNER_LABELS)
+    end = axis + len(selection.counts)
+    operand = (*own[:axis], long, *own[end:])
+    return Signature(result, (operand,), present((long,)), selected=(long, *own[axis:end]))
+
+
+def scatter(shapes: Sequence[Shape], options: Options) -> Signature:
+    (shape,), (axis, selection) = shapes, _selected(options)
+    end = axis + len(selection.counts)
+    if shape[axis:end] != selection.counts:
+        raise ShapeError(f"it needs the sizes {shape_text(selection.counts)} from axis {axis} on")
+    result = (*shape[:axis], selection.length, *shape[end:])
+    own, short = axes_of(result), axes_of(selection.counts, INNER_LABELS)
+    operand = (*own[:axis], *short, *own[axis + 1 :])
+    return Signature(result, (operand,), present(short), selected=(own[axis], *short))
+
+
+def _selected(options: Options) -> tuple[int, Selection]:
+    assert isinstance(options.axis, int) and options.selection
+    return options.axis, options.selection
 
 
 def reduce(shapes: Sequence[Shape], options: Options) -> Signature:
@@ -129,17 +172,32 @@ def stacked(shapes: Sequence[Shape], options: Options) -> Signature:
     return Signature((len(shapes), *shapes[0]))
 
 
+def joined(shapes: Sequence[Shape], options: Options) -> Signature:
+    axis = options.axis
+    assert isinstance(axis, int)
+    if len({(len(shape), *shape[:axis], *shape[axis + 1 :]) for shape in shapes}) > 1:
+        raise ShapeError(f"it needs sizes that agree, except on axis {axis}")
+    length = sizes.plus(*(shape[axis] for shape in shapes))
+    return Signature((*shapes[0][:axis], length, *shapes[0][axis + 1 :]))
+
+
+def matrix(shapes: Sequence[Shape], options: Options) -> Signature:
+    if len(shapes[0]) != 2:
+        raise ShapeError("it needs a matrix")
+    return Signature(shapes[0])
+
+
 def _subscripted(pattern: str, shapes: Sequence[Shape], complaint: str) -> Signature:
     """The signature for subscripts as einsum has them. A ``+`` is an axis of size 1."""
     *inputs, output = pattern.replace("->", ",").split(",")
     if list(map(len, inputs)) != list(map(len, shapes)):
         raise ShapeError(complaint)
-    sizes: dict[str, Size] = {"+": 1}
+    known: dict[str, Size] = {"+": 1}
     for letters, shape in zip(inputs, shapes, strict=True):
-        if any(sizes.setdefault(c, size) != size for c, size in zip(letters, shape, strict=True)):
+        if any(known.setdefault(c, size) != size for c, size in zip(letters, shape, strict=True)):
             raise ShapeError(complaint)
 
-    shape = tuple(sizes[letter] for letter in output)
+    shape = tuple(known[letter] for letter in output)
     indices: dict[str, Index] = {}
     summed: list[Index] = []
     equal: list[tuple[Index, Index]] = []
@@ -148,8 +206,8 @@ def _subscripted(pattern: str, shapes: Sequence[Shape], complaint: str) -> Signa
             equal.append((indices[letter], index))
 
     def place(letter: str, is_repeat: bool) -> Index | None:
-        if sizes[letter] != 1 and (is_repeat or letter not in indices):
-            summed.append(Index(INNER_LABELS + len(summed), sizes[letter]))
+        if known[letter] != 1 and (is_repeat or letter not in indices):
+            summed.append(Index(INNER_LABELS + len(summed), known[letter]))
             if is_repeat:
                 equal.append((indices[letter], summed[-1]))
             indices.setdefault(letter, summed[-1])

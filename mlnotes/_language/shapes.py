@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import zip_longest
 from typing import NamedTuple
 
-Size = str | int
+Size = str | int  # a name, a number, or arithmetic on those: see `sizes`
 Shape = tuple[Size, ...]
 
 
@@ -16,7 +16,7 @@ class ShapeError(Exception):
 class Index(NamedTuple):
     """Indices sort by their labels, highest first: that is rows before columns."""
 
-    label: int
+    label: float
     size: Size
     letter: str = ""  # only an index that is shown to a reader has one
 

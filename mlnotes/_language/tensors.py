@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from . import tree
 from .shapes import Index, Indices
@@ -11,6 +11,7 @@ from .tree import Expr, build
 Labelled = tuple[Expr, Indices]  # an array, and the index on each of its axes
 
 _LETTERS = "ijklmnpqrsuvwxyzabcdefghtoABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_LONGEST = 60  # the size of an expression that is looked into for a cheaper way
 
 
 def einsum(operands: Sequence[Labelled], result: Indices) -> Expr:
@@ -25,6 +26,10 @@ def einsum(operands: Sequence[Labelled], result: Indices) -> Expr:
             if inputs == output:
                 return array.args[0]
             return build("einsum", *array.args, pattern=f"{inputs}->{output}")
+        if sorted(own) == sorted(result) and (
+            moved := _within(array, lambda a: einsum([(a, own)], result))
+        ):
+            return moved
     letters = _letters([*result, *(index for _, own in operands for index in own)])
     *inputs_, output = (
         "".join(letters[i] for i in own) for own in (*(o for _, o in operands), result)
@@ -34,11 +39,20 @@ def einsum(operands: Sequence[Labelled], result: Indices) -> Expr:
     )
 
 
+def _within(array: Expr, change: Callable[[Expr], Expr]) -> Expr | None:
+    """A change of axes, made to the operands of an entrywise operation if it costs nothing there."""
+    is_even = all(arg.shape in ((), array.shape) for arg in array.args)
+    if not (array.is_entrywise and is_even) or array.size > _LONGEST:
+        return None
+    changed = tree.with_args(array, (change(arg) if arg.shape else arg for arg in array.args))
+    return changed if changed.size <= array.size else None
+
+
 def _letters(indices: list[Index]) -> dict[Index, str]:
     """The initial of its size for each index, where that is free."""
     chosen: dict[Index, str] = {}
     for index in dict.fromkeys(indices):
-        initial = str(index.size)[0].lower()
+        initial = str(index.size)[0].lower() if str(index.size).isidentifier() else ""
         wishes = (initial if initial in _LETTERS else "") + _LETTERS
         chosen[index] = next(letter for letter in wishes if letter not in chosen.values())
     return chosen
@@ -47,14 +61,24 @@ def _letters(indices: list[Index]) -> dict[Index, str]:
 def expanded(array: Expr, is_own: Sequence[bool]) -> Expr:
     """With a new axis wherever it has none, except in front, where broadcasting adds them."""
     pattern = "".join(":" if own else "+" for own in is_own).lstrip("+")
+    if (
+        len(is_own) > 2
+        and array.op == "sum"
+        and [n != 1 for n in array.args[0].shape] == list(is_own)
+    ):
+        return array.args[0]  # these axes were dropped from it
     if "+" not in pattern:
-        return array
-    if pattern == ":+":
-        return build("column", array)
-    if array.op in ("sum", "mean", "logsumexp") and not array.keepdims:
+        return (
+            len(is_own) > len(pattern) and _within(array, lambda a: expanded(a, is_own))
+        ) or array
+    if array.op in ("sum", "mean", "logsumexp") and not array.keepdims and pattern != ":+":
         kept = build(array.op, *array.args, axis=array.axis, keepdims=True)
         if [size != 1 for size in kept.shape] == list(is_own):
             return kept
+    if len(is_own) > 2 and (inside := _within(array, lambda a: expanded(a, is_own))):
+        return inside
+    if pattern == ":+":
+        return build("column", array)
     return build("expand", array, pattern=pattern)
 
 

@@ -8,14 +8,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial, reduce
 from typing import Any
 from weakref import WeakValueDictionary
 
-from . import rules
+from . import rules, sizes
 from .limits import MAX_AXES
 from .operations import OPERATIONS, Operation
 from .rules import Axis, Options, Signature
+from .selections import Selection
 from .shapes import WHOLE, Axes, Indices, Shape, ShapeError, Size, present
 
 
@@ -33,7 +34,9 @@ class Expr:
     ``alias``    ``args[0]``, shown as the function ``name``, with ``order`` primes, of the others
     ``entry``    the entry, or the row, of the array ``args[0]`` at ``indices``
     ``delta``    1 where its two ``indices`` are equal, and 0 elsewhere
+    ``selects``  1 where its selection takes the short ``indices[1:]`` to the long ``indices[0]``
     ``sum_over`` the sum of ``args[0]`` over ``indices``
+    ``over``     the same for the operation ``name``: amax, amin, or hardmax, which keeps them free
     """
 
     op: str
@@ -59,6 +62,11 @@ class Expr:
         return self.options.keepdims
 
     @property
+    def selection(self) -> Selection:
+        assert self.options.selection is not None
+        return self.options.selection
+
+    @property
     def operation(self) -> Operation:
         """Its record. A leaf or an unknown function has a blank one."""
         return OPERATIONS.get(self.op, _BLANK)
@@ -68,7 +76,9 @@ class Expr:
         return self.op == "unknown" or self.operation.is_entrywise
 
 
-INDEXED = ("entry", "delta", "sum_over")
+INDEXED = ("entry", "delta", "selects", "sum_over", "over")
+SELECTING = ("gather", "scatter")
+EXTREMA = ("amax", "amin")
 _BLANK = Operation("", print, rule=rules.to_scalar, is_function=False)
 _MADE: WeakValueDictionary[tuple[Any, ...], Expr] = WeakValueDictionary()
 _ZERO, _PLAIN = Fraction(0), Options()
@@ -111,7 +121,20 @@ def name(text: str, shape: Shape = ()) -> Expr:
 
 
 def size_number(size: Size) -> Expr:
-    return name(size) if isinstance(size, str) else number(size)
+    if isinstance(size, sizes.Floor):
+        return build("//", size_number(size.top), size_number(size.bottom))
+    if not isinstance(size, sizes.Compound):
+        return name(size) if isinstance(size, str) else number(size)
+    total = None
+    for monomial, count in size.terms.items():
+        factors = [number(abs(count))] * (abs(count) != 1 or not monomial)
+        term = reduce(partial(build, "*"), [*factors, *map(size_number, monomial)])
+        if total is None:
+            total = term if count > 0 else build("neg", term)
+        else:
+            total = build("+" if count > 0 else "-", total, term)
+    assert total is not None
+    return total
 
 
 def grad(by: str, shape: Shape, order: int = 1, of: str = "") -> Expr:
@@ -143,6 +166,16 @@ def delta(pair: Indices) -> Expr:
     return number(1) if pair[0] == pair[1] else _make("delta", (), (), indices=pair)
 
 
+def selects(selection: Selection, at: Axes) -> Expr:
+    return _make("selects", (), (), options=Options(selection=selection), indices=at)
+
+
+def over(op: str, indices: Indices, body: Expr) -> Expr:
+    if not indices:
+        return number(1) if op == "hardmax" else body
+    return _make("over", (body,), body.shape, op, indices=indices)
+
+
 def sum_over(indices: Indices, body: Expr) -> Expr:
     return _make("sum_over", (body,), body.shape, indices=indices) if indices else body
 
@@ -152,7 +185,12 @@ def alias(value: Expr, function: str, primes: int, operands: Iterable[Expr]) -> 
 
 
 def build(
-    op: str, *args: Expr, axis: Axis = None, keepdims: bool = False, pattern: str = ""
+    op: str,
+    *args: Expr,
+    axis: Axis = None,
+    keepdims: bool = False,
+    pattern: str = "",
+    selection: Selection | None = None,
 ) -> Expr:
     """Apply an operation, or raise `ShapeError`.
 
@@ -162,7 +200,7 @@ def build(
     """
     options = _PLAIN
     if axis is not None or keepdims or pattern:
-        options = Options(_normal_axis(op, axis, len(args[0].shape)), keepdims, pattern)
+        options = Options(_normal_axis(op, axis, len(args[0].shape)), keepdims, pattern, selection)
     shape = _signature(op, tuple([arg.shape for arg in args]), options).shape
     return _make(op, args, shape, options=options)
 
@@ -175,6 +213,8 @@ def _normal_axis(op: str, axis: Axis, count: int) -> Axis:
     if missing := [k for k in typed if not -count <= k < count]:
         raise ShapeError(f"it has no axis {missing[0]}")
     axes = tuple(sorted({k % count for k in typed}))
+    if OPERATIONS[op].rule not in (rules.along, rules.reduce):
+        return axes[0]
     default = (count - 1,) if OPERATIONS[op].rule is rules.along else tuple(range(count))
     return None if axes == default else axes[0] if len(axes) == 1 else axes
 
@@ -204,6 +244,8 @@ def with_args(node: Expr, args: Iterable[Expr]) -> Expr:
         return entry(args[0], node.indices)
     if node.op == "sum_over":
         return sum_over(present(node.indices), args[0])
+    if node.op == "over":
+        return over(node.name, present(node.indices), args[0])
     return build(node.op, *args, **node.options._asdict())
 
 
@@ -253,6 +295,19 @@ def rewrite(root: Expr, change: Callable[[Expr], Expr]) -> Expr:
 def names_in(root: Expr, op: str = "name") -> list[str]:
     """The names that a tree mentions (or, with ``op="grad"``, the error signals), in order."""
     return [node.name for node in nodes(root) if node.op == op]
+
+
+def has(root: Expr, *ops: str) -> bool:
+    return any(node.op in ops for node in nodes(root))
+
+
+def sizes_in(*roots: Expr) -> list[str]:
+    """The names of the sizes that it takes to evaluate these, besides those used as numbers."""
+    found: list[str] = []
+    for node in nodes(*roots):
+        found += sizes.names_in(*node.shape) if node.op in ("ones", "eye") else ()
+        found += node.selection.names if node.op in SELECTING else ()
+    return list(dict.fromkeys(found))
 
 
 def constant(node: Expr) -> Fraction | None:

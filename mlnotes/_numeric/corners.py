@@ -9,6 +9,7 @@ from itertools import chain, islice, product
 
 import numpy as np
 
+from .._language.limits import MASKED
 from .._language.model import Input
 from .point import FAR, Array, Point, Region
 from .rounding import is_saturated
@@ -48,7 +49,7 @@ def _all_of(base: Point, given: Input, like: Array, choice: int) -> Array:
         values = given.kind.two_values or (0, base.sizes((given.classes,))[0] - 1)
         return np.full_like(like, values[choice])
     rows = np.zeros_like(like)
-    rows[..., -choice] = 1  # the first class, or the last
+    np.moveaxis(rows, given.kind.axis, 0)[-choice] = 1  # the first class, or the last
     return rows
 
 
@@ -83,7 +84,7 @@ def _calmed(sampler: Sampler, point: Point) -> Point:
 def _extreme_values(sampler: Sampler, base: Point) -> Iterator[Point]:
     """All the inputs large, small or of one sign; then each by itself."""
     names = [name for name in sampler.continuous if name in base.graph.needed]
-    numbers = [number for number in sampler.sizes.numbers if number >= 1e-5]
+    numbers = [number for number in sampler.sizes.numbers if 1e-5 <= number < MASKED]
     large = min(max([_LARGE, *(100 * number for number in numbers)]), 1e100)
     small = min([_SMALL, *(number / 10 for number in numbers)])
     for sign, word in ((1, "positive"), (-1, "negative")):

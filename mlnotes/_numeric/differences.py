@@ -158,9 +158,11 @@ class FiniteDifferences:
         here = self.point[name]
         moves = np.eye(here.size) if directions is None else directions
         firsts = [self.along(name, moves)]
+        held = {node: self.point.value(node) for node in self.graph.order if node.op == "detach"}
 
         def gradient(move: Array, step: Array) -> Array:
             point = Point(self.graph, self.point.inputs, {name: (step * move).reshape(here.shape)})
+            point.values.update(held)
             if point.first_undefined() is not None:
                 return firsts[0].value * np.nan
             probe = FiniteDifferences(point, [name], self.seed)

@@ -33,10 +33,17 @@ class Domain:
     def is_simplex(self) -> bool:
         return self.kind.sums_to_one and not self.kind.is_discrete
 
+    @property
+    def _by_rows(self) -> Domain:
+        """That of the transpose, where it is the columns that sum to 1."""
+        return replace(self, kind=replace(self.kind, axis=-1))
+
     def draw(
         self, rng: Generator, shape: tuple[int, ...], spread: float, within: Range | None
     ) -> Array:
         """``spread`` is how large its entries are, unless they are to lie ``within`` a range."""
+        if not self.kind.axis:
+            return self._by_rows.draw(rng, shape[::-1], spread, within).T
         value = _draw(rng, self.kind, shape, spread, within)
         if not self.is_bounded or self.is_simplex:
             return value
@@ -57,6 +64,8 @@ class Domain:
         return new if self.allows(new) else old
 
     def rounded(self, value: Array, decimals: int) -> Array:
+        if not self.kind.axis:
+            return self._by_rows.rounded(value.T, decimals).T
         if self.is_simplex:  # the last entry takes up the rounding
             rounded = np.floor(value * 10 ** (decimals + 1)) / 10 ** (decimals + 1)
             rounded[..., -1] = np.round(1 - rounded[..., :-1].sum(axis=-1), decimals + 1)
@@ -148,4 +157,4 @@ def _restore(kind: Kind, value: Array) -> Array:
     """Make an array symmetric, or its rows sum to 1, if its kind says so."""
     if kind.is_symmetric:
         return (value + value.T) / 2
-    return np.asarray(value / value.sum(axis=-1, keepdims=True) if kind.sums_to_one else value)
+    return np.asarray(value / value.sum(kind.axis, keepdims=True) if kind.sums_to_one else value)

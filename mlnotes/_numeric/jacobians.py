@@ -16,6 +16,7 @@ from typing import Protocol
 
 import numpy as np
 
+from .._language import tree
 from .._language.tree import Expr
 from .point import Array, Point, largest
 
@@ -64,6 +65,11 @@ def measure_jacobian(point: Point, node: Expr, position: int, operands: list[Arr
         return point.apply(node, [*operands[:position], operand, *operands[position + 1 :]])
 
     here = operands[position]
+    if node.op in tree.EXTREMA:
+        return _Extremum(result, here, _lead(node, here))
+    if node.op == "concatenate":  # the other parts would only add rounding
+        operands = [np.zeros_like(operand) for operand in operands]
+        return DenseJacobian(result, here, None)
     if not is_entrywise(node):
         return DenseJacobian(
             result, here, None if is_linear(node, position) else _reach(node, here)
@@ -109,6 +115,12 @@ def _reach(node: Expr, operand: Array) -> float:
     if node.op in ("inv", "det", "logdet"):  # the distance to the nearest singular matrix
         return float(np.linalg.svd(operand, compute_uv=False).min())
     return float(np.linalg.norm(operand)) if node.op == "norm" else 1.0
+
+
+def _lead(node: Expr, operand: Array) -> float:
+    """How far the largest entry is ahead of the next, at the least. A tie does not count."""
+    gaps = np.abs(operand - node.operation.value(operand, axis=node.axis, keepdims=True))
+    return float(gaps.min(initial=1 + largest(operand[np.abs(operand) < 1e20]), where=gaps > 0))
 
 
 class DiagonalJacobian:
@@ -172,3 +184,15 @@ class DenseJacobian:
     def vjp(self, signals: Array) -> tuple[Array, Array]:
         slopes, errors = self.matrix
         return signals @ slopes.T, np.abs(signals) @ errors.T
+
+
+class _Extremum(DenseJacobian):
+    """It is straight until another entry takes the lead. At a tie, its two sides disagree."""
+
+    def along(self, change: Array) -> tuple[Array, Array]:
+        assert self.reach is not None
+        step = 2.0 ** np.floor(np.log2(self.reach / 4 / (largest(change) or 1.0)))
+        change = step * change.reshape(self.operand.shape)
+        down, here, up = (np.ravel(self.result(self.operand + k * change)) for k in (-1, 0, 1))
+        rounding = EPSILON * np.abs(here) * (up != down)
+        return (up - down) / (2 * step), (np.abs(up - 2 * here + down) + rounding) / step

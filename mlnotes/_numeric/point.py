@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .._language import evaluation, tree
+from .._language import evaluation, sizes, tree
 from .._language.limits import MAX_ENTRIES
 from .._language.model import Assumption, Model
 from .._language.shapes import Shape
@@ -60,6 +60,7 @@ class Graph:
                 for node in (*tree.nodes(expr), self.node(name)):
                     self.owner.setdefault(node, name)
         self.order = list(dict.fromkeys([*self.owner, *tree.nodes(*also)]))
+        self.has_mask = any(node.value >= 10**8 for node in self.order if node.op == "number")
         self.work = Work()
         self.domains = domains(model)
         self._between: dict[tuple[str, ...], list[Edge]] = {}
@@ -105,7 +106,7 @@ class Graph:
         edges = []
         for node in self.order:
             for position, operand in enumerate(self.operands(node)):
-                if operand in moved:
+                if operand in moved and not node.operation.is_flat:
                     moved.add(node)
                     edges.append((node, position))
         felt = {self.node(self.model.output)}
@@ -215,7 +216,7 @@ class Point:
         return self.inputs[function].derivative(name.removeprefix(function).count("_prime"))
 
     def sizes(self, shape: Shape) -> tuple[int, ...]:
-        return tuple(self.inputs.get(size, size) for size in shape)
+        return tuple(sizes.value(size, self.inputs) for size in shape)
 
     def first_undefined(self) -> Expr | None:
         """The first operation of the model whose value is infinite or NaN here."""
@@ -229,6 +230,16 @@ class Point:
             if not (math.isfinite(value) if not node.shape else np.isfinite(value).all()):
                 return node
         return None
+
+    def has_tie(self) -> bool:
+        """Whether two entries share a maximum, as those that a ReLU has made 0 may."""
+        for node in self.graph.order:
+            if node.op in tree.EXTREMA:
+                operand = self.value(node.args[0])
+                best = node.operation.value(operand, axis=node.axis, keepdims=True)
+                if np.sum(operand == best) > best.size:
+                    return True
+        return False
 
     def holds(self, assumption: Assumption) -> bool:
         left, right = self.value(assumption.left), self.value(assumption.right)

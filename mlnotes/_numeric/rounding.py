@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from .._language import tree
+from .._language.rearranging import is_view
 from .._language.tree import Expr
 from .jacobians import EPSILON, is_entrywise
 from .point import Array, Point, largest
@@ -20,7 +21,8 @@ class Rounded(Point):
 
     def apply(self, node: Expr, operands: list[Array]) -> Array:
         whole = (value := tree.constant(node)) is not None and value.denominator == 1
-        if whole or node.op in ("name", "neg", "onehot", "ones") or node.operation.has_kink:
+        is_exact = node.operation.has_kink or node.operation.is_exact or is_view(node)
+        if whole or is_exact or node.op in ("name", "neg", "onehot", "ones"):
             return super().apply(node, operands)
         if operands and not is_entrywise(node):  # a sum can cancel within itself
             operands = [self.shaken(operand, 8 * EPSILON * operand) for operand in operands]
@@ -37,4 +39,6 @@ class Rounded(Point):
 def is_saturated(point: Point, logit: float = 12.0) -> bool:
     """Whether a right formula may overflow here, or lose its digits in ``1 - y``."""
     nodes = (node for node in point.values if node.operation.saturates)
-    return any(largest(point.values[node.args[0]]) > logit for node in nodes)
+    logits = (point.values[node.args[0]] for node in nodes)
+    # What a mask has set to -1e9 or the like is simply left out of a softmax.
+    return any(largest(z[z > -1e7] if point.graph.has_mask else z) > logit for z in logits)

@@ -9,6 +9,7 @@ import numpy as np
 
 from .._language import tree
 from .._language.model import Assumption
+from .._language.sizes import value
 from .._language.tree import Expr
 from .ascent import ascend
 from .domains import Range
@@ -135,9 +136,9 @@ class Sampler:
     def _inputs(self, sizes: Choice, ranges: Ranges, spread: float) -> dict[Any, Any]:
         inputs: dict[Any, Any] = dict(sizes)
         for name, given in self.model.inputs.items():
-            shape = tuple(int(sizes.get(size, size)) for size in given.shape)
+            shape = tuple(value(size, sizes) for size in given.shape)
             if given.kind.is_label:
-                classes = int(sizes.get(given.classes, given.classes))
+                classes = value(given.classes, sizes)
                 inputs[name] = 1.0 * self.rng.integers(classes, size=shape or (1,)).reshape(shape)
             else:
                 inputs[name] = self.graph.domains[name].draw(

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import count, islice
 
 from numpy.random import Generator
 
-from .._language import tree
+from .._language import sizes, tree
 from .._language.limits import MAX_ENTRIES
 from .._language.shapes import Size
 from .._language.tree import Expr
@@ -34,17 +36,30 @@ class Sizes:
         self._shapes = Counter(node.shape for node in nodes if node.op not in ("name", "T"))
         self._shapes.update(given.shape for given in model.inputs.values())
         self._written = {n for shape in self._shapes for n in shape if isinstance(n, int)}
-        self.shrunk = self._too_large()
+        self._selections = {node.selection for node in nodes if node.op in tree.SELECTING}
+        self._compounds = {
+            n for shape in self._shapes for n in shape if isinstance(n, sizes.Compound)
+        }
+        # Sizes that are tied to one another cannot be shrunk one by one.
+        self.shrunk = (
+            []
+            if self._selections or any(n.op == "concatenate" for n in nodes)
+            else self._too_large()
+        )
         self.names: list[Size] = [*model.sizes, *self.shrunk]
         # One class is no choice at all.
         self._classes = {
-            given.shape[-1] for given in model.inputs.values() if given.kind.sums_to_one
+            given.shape[given.kind.axis]
+            for given in model.inputs.values()
+            if given.kind.sums_to_one
         }
         self._classes.update(given.classes for given in model.inputs.values())
         # x[2] needs x to have three entries.
         picks = (node for node in nodes if node.op == "onehot")
         self._least = [(n.shape[-1], int(tree.constant(n.args[0]) or 0) + 1) for n in picks]
-        self._pool = rng.permutation(self._distinct(3, spare=2)).tolist()
+        # Windows multiply the entries, so that many sizes had better start lower.
+        is_bulky = bool(self._selections) and len(self.names) > 4
+        self._pool = rng.permutation(self._distinct(3 - is_bulky, spare=2 - is_bulky)).tolist()
         self._turn = 0
 
     def _too_large(self) -> list[int]:
@@ -63,7 +78,7 @@ class Sizes:
 
     def entries(self, choice: Choice) -> int:
         return sum(
-            times * math.prod(int(choice.get(size, size)) for size in shape)
+            times * math.prod(sizes.value(size, choice) for size in shape)
             for shape, times in self._shapes.items()
         )
 
@@ -108,6 +123,8 @@ class Sizes:
     def _allowed(self, lengths: list[int]) -> Choice | None:
         """These lengths or, if the model assumes otherwise, the smallest found that will do."""
         choice = dict(zip(self.names, lengths, strict=False))
+        if roomy := self._compounds and self._roomy(lengths):
+            return roomy
         for attempt in range(_TRIES):
             if self._fits(choice) and (not attempt or self.entries(choice) <= MAX_ENTRIES):
                 return choice
@@ -117,13 +134,40 @@ class Sizes:
             choice = {name: max(1, int(self.rng.choice(pool))) for name in self.names}
         return None
 
+    def _roomy(self, lengths: list[int]) -> Choice | None:
+        """Lengths at which no size such as ``H - K + 1`` comes to 1, where an axis would hide."""
+        choice = dict(zip(self.names, lengths, strict=False))
+        for attempt in range(_TRIES):
+            short = [size for size in self._compounds if sizes.value(size, choice) < 2]
+            if not short and self._fits(choice):
+                return choice
+            if attempt % 20 == 19 or not short:
+                shuffled = self.rng.permutation(lengths) * self.rng.integers(
+                    1, 3 + attempt // 100, len(lengths)
+                )
+                choice = dict(zip(self.names, shuffled.tolist(), strict=False))
+            else:  # lengthen whichever helps most
+                lacking = min(short)
+                trials = (choice | {name: choice[name] + 1} for name in sizes.names_in(lacking))
+                choice = max(trials, key=partial(_exactly, lacking))
+        return None
+
     def _fits(self, choice: Choice) -> bool:
-        if any(choice.get(name) == 1 for name in self._classes):
+        if any(sizes.value(size, choice) < 1 for size in self._compounds):
             return False
-        if any(int(choice.get(size, size)) < least for size, least in self._least):
+        if not all(selection.at(choice).is_possible for selection in self._selections):
+            return False
+        if any(sizes.value(size, choice) == 1 for size in self._classes):
+            return False
+        if any(sizes.value(size, choice) < least for size, least in self._least):
             return False
         return all(map(Point(self.graph, choice).holds, self._assumptions))
 
     def _is_about_sizes(self, *sides: Expr) -> bool:
         named = [node for node in tree.nodes(*sides) if node.name or node.shape]
         return all(node.name in self.graph.model.sizes for node in named)
+
+
+def _exactly(size: Size, choice: Choice) -> float:
+    """Without rounding down, so that a small change shows."""
+    return float(sizes.folded(size, lambda each: choice.get(each, each), operator.truediv))

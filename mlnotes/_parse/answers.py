@@ -14,19 +14,23 @@ from .._language.entries import Entries, times
 from .._language.errors import ModelError
 from .._language.limits import MAX_LINES
 from .._language.model import Input, Model
+from .._language.notation import notation_of
 from .._language.shapes import WHOLE, Shape, present
 from .._language.tree import Expr
 from .claims import statements_of
 from .grammar.syntax import Node
+from .grammar.updates import without_updates
 from .lexing.tokens import Token, Tokens, outside_brackets, span_of, split
 from .meaning.derivatives import OWN_LINE, read_derivative
 from .meaning.expressions import read, read_expression
 from .meaning.readings import Reading
+from .meaning.size_terms import size_from
 from .model.targets import Target, indices_in, read_target
+from .model.variables import variables_in
 from .naming.recognising import Recogniser
 from .naming.symbols import gather
 from .scope import Scope
-from .sides import lowered, parse_side
+from .sides import lowered, parse_side, read_parts
 from .sketch import Sketch, sketch_of
 from .source import ShapeMismatch
 
@@ -62,7 +66,7 @@ def read_working(model: Model, text: str, asked: Expr | None = None) -> Working:
     """``asked`` is the derivative that is wanted. Shapes that do not fit raise no error."""
     scope = Scope(model, "answer")
     scope.asked = asked.name if asked else ""
-    statements = statements_of(scope, text, "answer")
+    statements = without_updates(statements_of(scope, text, "answer"), scope.has)
     signs = [
         token for each in statements for _, token in outside_brackets(each) if token.is_sign("=")
     ]
@@ -111,6 +115,9 @@ class _Reader:
             raise span_of(statement).error(
                 "Say what this line is, as in `dz = ...` or `delta = ...`."
             )
+        if signs and not is_last and len(variables := variables_in(parts[0][0])) > 1:
+            self._name_several(variables, parts[1][0], signs[0])
+            return
         scope.ranges.start_statement()
         own = self._own_name(parts[0][0], parts[1][0]) if parts[1:] else None
         for letter in own.letters if own else ():
@@ -130,6 +137,21 @@ class _Reader:
             self._add_chain(subject, left, parts[1:] if left or is_label else parts)
         if own:
             self._name(own)
+
+    def _name_several(self, variables: Tokens, right: Tokens, sign: Token) -> None:
+        """As in ``N, D = x.shape``."""
+        scope = self.scope
+        for variable, term in read_parts(scope, variables, right, sign):
+            name = variable.text
+            if not scope.has(name) or name in scope.own:
+                scope.vocabulary.add(name, notation_of(name))
+                scope.own[name] = term
+            elif (size := size_from(scope, term)) is None or size != size_from(
+                scope, scope.value(name, variable.span)
+            ):
+                raise variable.span.error(
+                    f"The model means something else by `{name}`. Choose another name."
+                )
 
     def _own_name(self, left: Tokens, right: Tokens) -> Target | None:
         """A name of the writer's own, if the left side is neither the model's nor a derivative."""

@@ -6,10 +6,11 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
-from .._language import tree
+from .._language import sizes, tree
 from .._language.errors import ModelError
+from .._language.labels import one_hot_of
 from .._language.limits import MAX_AXES
-from .._language.model import Input, Model
+from .._language.model import Assumption, Input, Model
 from .._language.notation import key
 from .._language.operations import functions
 from .._language.shapes import Shape, Size
@@ -40,7 +41,7 @@ class Scope(Builder):
         super().__init__(replace(model, inputs=self.inputs, definitions=self.definitions))
         self.mode = mode
         self.survey, self.vocabulary = Survey(), Vocabulary(model)
-        self.ranges = Ranges(model.style.letters)
+        self.ranges = Ranges(model.style.letters, model.style.first_index)
         self.functions: dict[str, OwnFunction] = dict(model.style.functions)
         self.notes: dict[str, None] = {}
         self.defined: dict[str, Reading] = {}
@@ -51,6 +52,7 @@ class Scope(Builder):
         # In lines of working: the writer's own names, and own lines for derivatives.
         self.own: dict[str, Reading] = {}
         self.own_lines: dict[Expr, Reading] = {}
+        self.parts: dict[Expr, str] = {}
         self.asked = ""  # the name whose gradient is wanted
 
     def has(self, name: str) -> bool:
@@ -70,10 +72,18 @@ class Scope(Builder):
         return self.model.shape(name) if self.is_value(name) else ()
 
     def is_label(self, name: str) -> bool:
-        if term := self.parameters.get(name):
+        if term := self.parameters.get(name) or self.own.get(name):
             array = term.expr.args[0] if term.expr and term.expr.op == "entry" else term.expr
             name = array.name if array and array.op == "name" else ""
         return name in self.inputs and self.inputs[name].kind.is_label
+
+    def has_labels(self, name: str) -> bool:
+        """Whether it holds labels, perhaps sliced or reshaped."""
+        term = self.own.get(name)
+        expr = term.expr if term else self.definitions.get(name)
+        return self.is_label(name) or (
+            expr is not None and one_hot_of(self.model, expr) is not None
+        )
 
     def matches(self, symbol: Symbol) -> list[str]:
         """The known names that the whole symbol may be, the likeliest first."""
@@ -90,6 +100,15 @@ class Scope(Builder):
         if isinstance(size, str) and size not in self.model.sizes:
             self.model = replace(self.model, sizes=(*self.model.sizes, size))
             self.vocabulary.add(size, self.vocabulary.notation(size))
+
+    def assume_at_least(self, larger: Size, smaller: Size, span: Span) -> None:
+        """Where a library would do something else at other sizes."""
+        if sizes.is_at_least(larger, smaller):
+            return
+        if self.mode != "model" or sizes.is_at_least(smaller, larger):
+            raise span.error(f"This is read only where {larger} is known to be at least {smaller}.")
+        link = Assumption(tree.size_number(smaller), "<=", tree.size_number(larger), span.line)
+        self.model = replace(self.model, assumptions=(*self.model.assumptions, link))
 
     def define(self, name: str, term: Reading) -> None:
         assert term.expr is not None
@@ -187,7 +206,9 @@ class Scope(Builder):
             self.model.style,
             notations=notations,
             letters=self.ranges.letters,
+            first_index=self.ranges.first_index,
             functions=self.functions,
+            parts=self.parts,
         )
         return replace(self.model, style=style)
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from .._language import pieces, tree
 from .._language.shapes import Index, Shape, axes_of, present
 from .._language.tree import Expr
 from .grammar.paper_syntax import PaperParser
 from .grammar.syntax import Node
-from .lexing.tokens import Token, Tokens, flat
+from .lexing.tokens import Token, Tokens, flat, inside, span_of, split
+from .meaning.expressions import read, read_expression
+from .meaning.library import parts_of
 from .meaning.lowering import Lowering
 from .meaning.open_sizes import is_open, with_shape
 from .meaning.readings import Reading
@@ -26,6 +29,37 @@ def parse_side(scope: Scope, tokens: Tokens, after: Token | None = None) -> Node
     scope.is_latex = any(token.is_latex for token in tokens)
     words = settle_words(scope, tokens, scope.ranges.bound)
     return PaperParser(words or tokens, scope.definitions).whole()
+
+
+def read_parts(
+    scope: Scope, variables: Tokens, right: Tokens, sign: Token
+) -> list[tuple[Token, Reading]]:
+    """The value for each name in ``a, b = ...``, except for ``_``."""
+    scope.ranges.start_statement()
+    nodes = [parse_side(scope, part, sign) for part in split(inside(right, "("), ",")]
+    found = (
+        parts_of(scope, nodes[0], read)
+        if not nodes[1:]
+        else [read_expression(scope, n) for n in nodes]
+    )
+    if found is None:
+        raise span_of(variables).error(
+            "One name should stand before `=`. Define one name at a time."
+        )
+    if len(found) != len(variables):
+        raise span_of(variables).error(
+            f"There are {len(variables)} names here, for {len(found)} values."
+        )
+    pairs = [
+        (variable, term)
+        for variable, term in zip(variables, found, strict=True)
+        if variable.text != "_"
+    ]
+    if unread := next((variable for variable, term in pairs if term is None), None):
+        raise unread.span.error("The places of a maximum are not read. Write `_` for them.")
+    return [
+        (variable, replace(term, expr=lowered(scope, term))) for variable, term in pairs if term
+    ]
 
 
 def lowered(

@@ -8,7 +8,8 @@ from fractions import Fraction
 
 from .._language import tree
 from .._language.model import Model
-from .._language.rules import Axis
+from .._language.rules import Axis, Options
+from .._language.selections import Selection
 from .._language.shapes import Shape
 from .._language.tree import Expr
 
@@ -26,7 +27,12 @@ class Sketch:
     axis: Axis = None
     keepdims: bool = False
     pattern: str = ""
-    shape: Shape = ()  # of ones and eye only
+    selection: Selection | None = None
+    shape: Shape = ()  # of ones, eye and selections only
+
+    @property
+    def options(self) -> Options:
+        return Options(self.axis, self.keepdims, self.pattern, self.selection)
 
 
 def fit(model: Model, sketch: Sketch) -> Expr:
@@ -52,12 +58,10 @@ def fit_node(model: Model, sketch: Sketch, args: Sequence[Expr]) -> Expr:
             return tree.ones(sketch.shape)
         case "eye":
             return tree.eye(sketch.shape[0])
-    return tree.build(
-        sketch.op, *args, axis=sketch.axis, keepdims=sketch.keepdims, pattern=sketch.pattern
-    )
+    return tree.build(sketch.op, *args, **sketch.options._asdict())
 
 
 def sketch_of(node: Expr) -> Sketch:
-    shape = node.shape if node.op in ("ones", "eye") else ()
+    shape = node.shape if node.op in ("ones", "eye", *tree.SELECTING) else ()
     args = tuple(map(sketch_of, node.args))
     return Sketch(node.op, args, node.name, node.value, node.order, node.of, *node.options, shape)

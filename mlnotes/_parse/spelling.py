@@ -41,9 +41,11 @@ SIGNS = {sign: sign for sign in "+-*/@^()[]{}⟨⟩,:;=<>.|'·×⊗√‖∂∇�
     "<= ≤ ⩽ ≦": "<=",
     ">= ≥ ⩾ ≧": ">=",
     "!= ≠": "!=",
+    "//": "//",
 })  # fmt: skip
+UPDATES = {f"{sign}=": sign for sign in ("+", "-", "*", "/", "@", "**")} | {"−=": "-"}
 
-_NO_UPDATES = "A name is defined once, so give the new value a new name: `J = L + lam * R`."
+UNROLL = "Loops are not read. Unroll two or three steps, each with names of its own: `h1`, `h2`."
 OUTSIDE = {
     "integral": "There are no integrals, only finite sums.",
     "expectation": "There are no expectations. Write the sum or the mean over a sample.",
@@ -53,9 +55,9 @@ OUTSIDE = {
     "dots": "Write every term out, or write a sum over an index.",
 }
 REFUSED_SIGNS = each({
-    "+= -= *= /= @= **= ←": _NO_UPDATES,
+    "←": "A model is one forward pass, so give the new value a new name: `J = L + lam * R`.",
     "\\": "A backslash starts a command of LaTeX, such as `\\frac`.",
-    "% //": "Divide with `/`, and start a comment with `#`.",
+    "%": "Divide with `/`, and start a comment with `#`.",
     "!": "There are no factorials. Give the constant a name.",
     "∏": "Write a product of positive entries as `exp(sum(log(p)))`.",
     "∫ ∬ ∮": OUTSIDE["integral"],
@@ -67,7 +69,18 @@ REFUSED_SIGNS = each({
 })  # fmt: skip
 
 PREFIXES = {"np", "numpy", "jnp", "jax", "torch", "tf", "math", "scipy", "sympy", "sp", "nn", "F"}
-SUBMODULES = {"linalg", "special", "nn", "functional", "math", "numpy", "scipy"}
+SUBMODULES = {
+    "linalg",
+    "special",
+    "nn",
+    "functional",
+    "math",
+    "numpy",
+    "scipy",
+    "lax",
+    "lib",
+    "stride_tricks",
+}
 
 _WORDS = {"identity": "eye", "π": "pi"}
 
@@ -118,34 +131,33 @@ LIKE_IDENTITY = re.compile(rf"{IDENTITY.pattern}|I[A-Za-z\d]|[^A-Z]+I")  # λI h
 
 OPTIONS = {"dim": "axis", "keepdim": "keepdims", "p": "ord"}
 
+TORCH_OPTIONS = ("dim", "keepdim", "unbiased")
+# Options that could be taken for a name with a subscript.
+KEYWORDS = {
+    "a_min", "a_max", "attn_mask", "ceil_mode", "constant_values", "count_include_pad", "dropout_p",
+    "end_dim", "ignore_index", "is_causal", "kernel_size", "label_smoothing", "negative_slope",
+    "normalized_shape", "num_classes", "pad_width", "pos_weight", "start_dim", "window_shape",
+}  # fmt: skip
+
 REFUSED_FUNCTIONS = each({
-    "var std": "Write it out: the variance of a vector is `mean((x - mean(x))**2)`.",
-    "where": "Multiply by a mask: `step(z)` is 1 where `z > 0`, and 0 elsewhere.",
     "heaviside Heaviside": "Write `step(z)`, which is 1 where `z > 0`, and 0 elsewhere.",
-    "clip clamp": "Write `minimum(maximum(x, low), high)`.",
     "prod": "Write a product of positive entries as `exp(sum(log(p)))`.",
     "solve": "Write `inv(A) @ b`.",
     "slogdet": "Write `logdet(A)`.",
-    "tensordot inner vdot kron": "Write it with `@`, `*`, `outer` and `sum`.",
-    "cross_entropy": "Declare `t: onehot(K)` and write `-t @ log(softmax(z))`.",
-    "mse mse_loss": "Write `mean((y - t)**2)`.",
+    "inner vdot kron": "Write it with `@`, `*`, `outer` and `sum`.",
+    "mse": "Write `mean((y - t)**2)`.",
+    "dropout": "Declare its mask as `m: binary(N, D)`, and write `x * m / (1 - p)`.",
+    "arange range": "It is read only as an index, in `probs[np.arange(N), y]`.",
+    "cumsum scan": UNROLL,
     "argmax argmin": OUTSIDE["argmax"],
     "E 𝔼 Var Cov": OUTSIDE["expectation"],
     "p P Pr KL": OUTSIDE["probability"],
-    "gelu GELU": "Write it out: `z * (1 + erf(z / sqrt(2))) / 2`.",
-    "silu SiLU swish": "Write it out: `z * sigmoid(z)`.",
-    "elu ELU": "Write it out: `relu(z) + minimum(exp(z) - 1, 0)`.",
-    "leaky_relu LeakyReLU": "Write it out, with its slope: `maximum(z, 0.01 * z)`.",
-    "zeros zeros_like": "Write `0 * x` for zeros in the shape of `x`.",
     "tensor randn rand": "A model holds no data. Declare a shape instead: `x: (D,)`.",
-    "concatenate stack hstack vstack cat": "Give each part its own weights: `U @ x + W @ h`.",
-    "reshape expand_dims unsqueeze squeeze flatten ravel view":
-        "Make a column with `v[:, None]` and a row with `v[None, :]`.",
 })  # fmt: skip
 
 REFUSED_WORDS = each({
-    "if else": "Choose with `maximum`, `minimum` or a mask such as `step(z)`.",
-    "for while": "Write each step on a line of its own, and sum a whole array with `sum(...)`.",
+    "if else": "Choose with `where`, `maximum`, `minimum` or a mask such as `(z > 0)`.",
+    "for while": f"{UNROLL} Sum a whole array with `sum(...)`.",
     "import from": "Leave the imports out: `np.exp` and the like are read without them.",
     "def return class": "Write only the definitions, one a line: `L = (y - t)**2`.",
 })  # fmt: skip

@@ -9,13 +9,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from .._language import tree
 from .._language.entries import has_many_axes
 from .._language.model import Model
-from .._language.shapes import present
-from .._language.steps import Equation, Line, Reason
+from .._language.steps import Equation, Reason
 from .boxes import PAGE_WIDTH, RELATION_WIDTH, Box, aligned, broken, gap, glyph, join, operator
-from .illustration import Printed, illustration
+from .illustration import Printed, by_entries, illustration
 from .names import words_latex
 from .paper import Paper
 from .plain import scalars_heading
@@ -89,10 +87,7 @@ def _on_paper(equation: Equation, paper: Paper) -> Equation:
     left, exprs = equation.left, [line.expr for line in equation.lines]
     if not left.shape or not any(map(has_many_axes, [left, *exprs])):
         return equation
-    at = paper.entries.free_indices(left.shape)
-    entries = (paper.entries.entry(expr, at, present(at)) for expr in exprs)
-    lines = (Line(entry, line.reason) for entry, line in zip(entries, equation.lines, strict=True))
-    return Equation(tree.entry(left, at), tuple(lines))
+    return by_entries(equation, paper.entries)
 
 
 def _rows(

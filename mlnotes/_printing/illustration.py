@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from .._language import tree
 from .._language.entries import Entries
-from .._language.steps import Equation
+from .._language.shapes import present
+from .._language.steps import Equation, Line
 from .._language.tree import Expr
 
 _SHORT_ENTRY = 14  # about 60 characters
@@ -33,6 +34,15 @@ def illustration(step: Equation, entries: Entries) -> tuple[Expr, Expr] | None:
         ((expr, entries.typical(expr)) for expr in exprs),
         key=lambda found: max(found[1][1].size, _SHORT_ENTRY),
     )
-    if tree.is_zero(expr) or expr.op in ("name", "grad", "array"):
+    if tree.is_zero(expr) or expr.op in ("name", "grad", "array", "concatenate", "scatter"):
         return None
     return tree.entry(step.left, at), entry
+
+
+def by_entries(equation: Equation, entries: Entries) -> Equation:
+    """The equation between typical entries."""
+    at = entries.free_indices(equation.left.shape)
+    lines = (
+        Line(entries.entry(each.expr, at, present(at)), each.reason) for each in equation.lines
+    )
+    return Equation(tree.entry(equation.left, at), tuple(lines))

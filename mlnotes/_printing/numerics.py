@@ -12,6 +12,7 @@ import numpy as np
 from .._language import pieces, rules, tree
 from .._language.operations import Operation, define
 from .._language.tree import Expr, build
+from .lookups import by_indexing
 
 _WEIGHTED_SOFTMAX = """
     def {weighted_softmax}(z, weights):
@@ -48,7 +49,7 @@ def for_computing(root: Expr, definitions: Mapping[str, Expr], written: Collecti
             return _safe_log(node.args[0], definitions) or _log_of_a_base(node, written)
         if node.op == "**" and node not in written:
             return _lowered_power(node, written)
-        return _without_waste(node)
+        return by_indexing(node) or _without_waste(node)
 
     return tree.rewrite(_without_underflow(root, definitions), change)
 

@@ -11,13 +11,14 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-from .._language import tree
-from .._language.entries import has_many_axes, letters, range_is_evident
+from .._language import sizes, tree
+from .._language.entries import has_many_axes, letters, unbounded
+from .._language.index_arithmetic import has_arithmetic, is_computed, with_arithmetic
 from .._language.model import Model
 from .._language.shapes import Axes, Shape, present
-from .._language.text import picked_entry, to_text
+from .._language.text import picked_entry, sliced, to_text
 from .._language.tree import Expr
-from . import products
+from . import blocks, products
 from .boxes import PAGE_WIDTH, TALL, Box, between, bracket, fraction, gap, glyph, grid, join, script
 from .names import index_list
 from .products import ONES, Binding, Product, single, transposed
@@ -56,8 +57,9 @@ class Paper:
     def _whole(self, root: Expr) -> Product:
         """An array that vectors and matrices cannot express is given by its typical entry."""
         if not _needs_indices(root):
-            return self._term(root)
+            return self._term(with_arithmetic(root))
         at, entry = self.entries.typical(root)
+        entry = with_arithmetic(entry)
         if not letters(at):
             return self._term(entry)
         inside = bracket(self._term(entry).box, "[", "]")
@@ -86,6 +88,12 @@ class Paper:
             return self._onehot(node)
         if node.op == "array":
             return self._array(node)
+        if node.op == "gather":
+            return blocks.sliced(self.symbols, node, *operands)
+        if node.op in ("scatter", "concatenate"):
+            return blocks.joined(self.symbols, node, operands)
+        if node.op == "sum" and node.args[0].op == "gather" and sliced(node):
+            return blocks.sliced(self.symbols, node, self._terms[node.args[0].args[0]])
         if (picked := picked_entry(node)) and not picked[1].shape:
             return self._picked(*picked)
         if not operands:
@@ -159,6 +167,11 @@ class Paper:
             return single(self.symbols.delta(at))
         if node.op == "sum_over":
             return self._big_sum(node, self._terms[node.args[0]])
+        if node.op == "selects":
+            return single(self.symbols.selects(node))
+        if node.op == "over":
+            call = _call(self.symbols.over(node), self._terms[node.args[0]])
+            return single(call.box, Binding.TIGHT, bool(node.shape))
         (array,) = node.args
         if array.op == "onehot" and at[-1]:
             return single(
@@ -175,6 +188,8 @@ class Paper:
         if not letters(at):
             return single(whole.box, whole.kind or Binding.TIGHT)
         base = whole.box if whole.kind is Binding.ATOM else bracket(whole.box)
+        if any(map(is_computed, at)):
+            return single(self.symbols.at_places(base, at), is_array=bool(node.shape))
         indices = index_list(letters(at)).rstrip(":,")
         return single(script(base, "_", glyph(indices)), is_array=bool(node.shape))
 
@@ -184,11 +199,8 @@ class Paper:
 
     def _big_sum(self, node: Expr, body: Product) -> Product:
         signs = rf"\sum_{{{','.join(index_list([k]) for k in letters(node.indices))}}} "
-        if not range_is_evident(node) and all(k.size for k in present(node.indices)):
-            signs = "".join(
-                rf"\sum_{{{index_list([k.letter])}=1}}^{{{self.symbols.size(k.size).tex}}} "
-                for k in present(node.indices)
-            )
+        if unbounded(node) and all(k.size for k in present(node.indices)):
+            signs = self._bounded_sums(node)
         negative = body.negative and self._reorder
         body = Product(body.factors) if negative else products.unsigned(body)
         body = products.bracketed(body) if body.kind is Binding.SUM else body
@@ -199,6 +211,16 @@ class Paper:
         )
         return replace(total, negative=negative)
 
+    def _bounded_sums(self, node: Expr) -> str:
+        """Beside arithmetic on indices they count from 0, and only some need their bounds."""
+        first = int(not has_arithmetic(node))
+        plain = [k for k in present(node.indices) if not first and k not in unbounded(node)]
+        signs = rf"\sum_{{{','.join(index_list([k.letter]) for k in plain)}}} " * bool(plain)
+        for index in (k for k in present(node.indices) if k not in plain):
+            last = self.symbols.size(sizes.plus(index.size, first - 1))
+            signs += rf"\sum_{{{index_list([index.letter])}={first}}}^{{{last.tex}}} "
+        return signs
+
     def _times(self, left: Product, right: Product) -> Product:
         return products.product(left, right, reorder=self._reorder)
 
@@ -207,6 +229,14 @@ class Paper:
             left, right = _grouped(node, left, right)
         if node.op == "@":
             return self._matmul(node, left, right)
+        if node.op == "//":
+            return single(self.symbols.size(self.model.size_of(node) or 0))
+        if node.op == "==":
+            left, right = (
+                self._spread(t, a.shape, node.shape) if t.is_array else t
+                for t, a in zip((left, right), node.args, strict=True)
+            )
+            return single(indicator(left.box, right.box), is_array=bool(node.shape))
         if node.op == "outer":
             return self._times(left, transposed(right))
         if node.op in ("*", "/") and (scaled := self._scaled(node, left, right)):
@@ -372,6 +402,9 @@ class Paper:
         name, shape = self.symbols.function(node.op), node.args[0].shape
         if len(shape) == 2 and shape[0] == shape[1] and node.op in _MATRIX_FUNCTIONS:
             name = script(name, "_", glyph(r"\odot"))
+        if len(shape) > 2 and node.axis is not None:
+            axis = glyph(rf"\mathrm{{axis}} = {node.axis}")
+            return _call(name, operand, single(axis))
         if node.axis is not None or (len(shape) == 2 and node.op in ("softmax", "log_softmax")):
             name = script(
                 name, "_", glyph(r"\mathrm{cols}" if node.axis == 0 else r"\mathrm{rows}")
@@ -386,7 +419,12 @@ class Paper:
 
 
 def _needs_indices(root: Expr) -> bool:
-    return has_many_axes(root) and not any(node.op in tree.INDEXED for node in tree.nodes(root))
+    is_bare = root.op in ("name", "grad")
+    return (
+        not is_bare
+        and has_many_axes(root)
+        and not any(node.op in tree.INDEXED for node in tree.nodes(root))
+    )
 
 
 def _grouped(node: Expr, left: Product, right: Product) -> tuple[Product, Product]:

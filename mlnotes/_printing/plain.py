@@ -15,7 +15,7 @@ from .._language.steps import Equation, Reason
 from .._language.text import NEGATION, POWER, PRODUCT, TextPrinter, subscript
 from .._language.tree import Expr
 from .boxes import Token, line_spans
-from .illustration import Printed, illustration
+from .illustration import Printed, by_entries, illustration
 from .symbols import entries_for
 
 _COLUMNS = 100
@@ -23,7 +23,7 @@ _NOTE_COLUMN = 42
 _NOTE_WIDTH = _COLUMNS - _NOTE_COLUMN - len("# ")
 _GLUE = "\N{NO-BREAK SPACE}"  # textwrap does not break here
 _OPENS = {"(": 1, ")": -1}
-_PENALTIES = {" = ": -1, " + ": 0, " - ": 0, " * ": 1, " / ": 1, " @ ": 2}
+_PENALTIES = {" = ": -1, " + ": 0, " - ": 0, " * ": 1, " / ": 1, " @ ": 2, " ": -4}
 
 
 class _Printer(TextPrinter):
@@ -96,15 +96,25 @@ def printed_text(step: Equation, model: Model) -> Iterator[Printed]:
     """The step as it is shown, and then the typical entry from its note."""
     printer, entries = _Printer(model), entries_for(model)
     text = "\n".join(_step_lines(step, printer, entries))
-    yield Printed(text, [each.sides for each in step.in_order()])
-    if step.left.shape and (sides := illustration(step, entries)):
+    equations = [_as_shown(each, entries) for each in step.in_order()]
+    yield Printed(text, [each.sides for each in equations])
+    if equations[-1].left.shape and (sides := illustration(step, entries)):
         yield Printed(" = ".join(map(printer.text, sides)), [sides])
 
 
+def _as_shown(equation: Equation, entries: Entries) -> Equation:
+    """A convolution is plainer as a sum over indices than as an einsum of windows."""
+    nodes = tree.nodes(*equation.sides)
+    has_windows = any(n.op in tree.SELECTING and n.selection.kind == "windows" for n in nodes)
+    return by_entries(equation, entries) if has_windows and equation.left.shape else equation
+
+
 def _step_lines(step: Equation, printer: _Printer, entries: Entries) -> list[str]:
-    lines = [line for lemma in step.in_order()[:-1] for line in _lines(lemma, [], printer)]
+    *lemmas, last = (_as_shown(each, entries) for each in step.in_order())
+    lines = [line for lemma in lemmas for line in _lines(lemma, [], printer)]
+    notes = [f"shape {shape_text(step.left.shape)}"] * bool(step.left.shape)
     return lines + _lines(
-        step, _entries(step, printer, entries) if step.left.shape else [], printer
+        last, _entries(step, printer, entries) if last.left.shape else notes, printer
     )
 
 
@@ -149,9 +159,10 @@ def _wrap_prose(words: str) -> list[str]:
 
 def _wrap_formula(formula: str, width: int) -> list[str]:
     """Lines that break before an operator, and outside brackets where they can."""
+    parts = r"|(?<=,) (?![-:\w*+ ]*\]|axis)" * ("concatenate(" in formula)  # but not in a slice
     tokens = [
         Token(piece, len(piece), _OPENS.get(piece, 0), _PENALTIES.get(piece))
-        for piece in re.split(r"( [-+*/@=] |[()])", formula)
+        for piece in re.split(rf"( [-+*/@=] |[()]{parts})", formula)
     ]
     spans = line_spans(tokens, width)
     return ["".join(token.tex for token in tokens[start:end]).strip() for start, end in spans]

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._language import evaluation, tree
+from .._language import evaluation, sizes, tree
 from .._language.errors import ModelError
 from .._language.model import Assumption, Input, Model
 from .._language.shapes import shape_text
@@ -35,11 +35,10 @@ def _scope(model: Model, program: Program, values: Mapping[str, Any]) -> dict[st
     if not isinstance(values, Mapping):
         raise ModelError(f"Give the values as a dict by name, not as a {type(values).__name__}.")
     scope: dict[str, Any] = {}
-    sources: dict[str, str] = {}
     for name, declared in model.inputs.items():
         if name in values:
             scope[name] = _array(name, declared, values[name])
-            _bind_sizes(name, declared, scope, sources)
+    _bind_sizes(model, scope, values)
     nodes = tree.nodes(*program.lines.values())
     functions = [evaluation.key(node) for node in nodes if node.op == "unknown"]
     arrays = [node.name for node in nodes if node.op == "name" and node.name in model.inputs]
@@ -50,18 +49,30 @@ def _scope(model: Model, program: Program, values: Mapping[str, Any]) -> dict[st
         if not callable(values[name]):
             raise ModelError(f"{name} must be a function that works entry by entry on an array.")
     given = {name: value for name, value in values.items() if name not in model.definitions}
+    _check_selections(program, given | scope)
     _check_labels(model, program, given | scope)
     for assumption in model.assumptions:
         _check_assumption(model, assumption, given | scope)
     return {name: values[name] for name in needed if name not in scope} | scope
 
 
+def _check_selections(program: Program, scope: dict[str, Any]) -> None:
+    for node in tree.nodes(*program.lines.values()):
+        if node.op in tree.SELECTING and not node.selection.at(scope).is_possible:
+            numbers = ", ".join(f"{name} = {scope[name]}" for name in node.selection.names)
+            raise ModelError(
+                f"With {numbers}, the sizes {shape_text(node.selection.counts)} cannot be taken "
+                f"from an axis of size {node.selection.length}. Check the shapes of the values."
+            )
+
+
 def _check_labels(model: Model, program: Program, scope: dict[str, Any]) -> None:
     """A label past the last class would pick nothing, and give a gradient of zeros."""
     for node in tree.nodes(*program.lines.values()):
-        if node.op == "onehot":
-            label, size = node.args[0], node.shape[-1]
-            if np.max(evaluation.evaluate(label, scope)) >= (classes := scope.get(str(size), size)):
+        if node.op in ("onehot", "add_at", "take_rows"):
+            label = node.args[0]
+            classes = sizes.value(node.args[1].shape[-1 if node.op == "onehot" else 0], scope)
+            if np.max(evaluation.evaluate(label, scope)) >= classes:
                 raise ModelError(
                     f"{to_text(label)} is past the last of {classes} entries. Labels count from 0."
                 )
@@ -91,9 +102,8 @@ def _check_assumption(model: Model, assumption: Assumption, scope: dict[str, Any
 def _needs(*roots: Expr) -> set[str]:
     """The keys that a scope must have for these trees to be evaluated."""
     nodes = tree.nodes(*roots)
-    sizes = {size for node in nodes if node.op in ("ones", "eye") for size in node.shape}
     keys = {evaluation.key(node) for node in nodes if node.op in ("name", "unknown")}
-    return keys | {size for size in sizes if isinstance(size, str)}
+    return keys | {*tree.sizes_in(*roots)}
 
 
 def _array(name: str, declared: Input, value: Any) -> Any:
@@ -117,14 +127,24 @@ def _array(name: str, declared: Input, value: Any) -> Any:
     return array
 
 
-def _bind_sizes(name: str, declared: Input, scope: dict[str, Any], sources: dict[str, str]) -> None:
-    shape = scope[name].shape
-    for size, found in zip(declared.shape, shape, strict=True):
-        expected = scope.setdefault(size, found) if isinstance(size, str) else size
-        source = sources.setdefault(size, name) if isinstance(size, str) else None
-        if found != expected:
-            reason = f", and {source} makes {size} = {expected}" if source else ""
+def _bind_sizes(model: Model, scope: dict[str, Any], values: Mapping[str, Any]) -> None:
+    """Find each size from the arrays. One that they leave open has to be among the values."""
+    axes = [
+        (name, size, length)
+        for name, array in scope.items()
+        for size, length in zip(model.shape(name), array.shape, strict=True)
+    ]
+    declared, sources = [size for _, size, _ in axes], dict[str, str]()
+    stated = [n for n in model.sizes if n in values and n not in sizes.solved(declared)]
+    scope.update((size, values[size]) for size in stated)
+    for size, (place, rest, factor) in sizes.solved(declared, stated).items():
+        sources[size], _, length = axes[place]
+        scope[size] = (length - sizes.value(rest, scope)) // sizes.value(factor, scope)
+    for name, size, length in axes:
+        names = sizes.names_in(size)
+        if all(each in scope for each in names) and length != sizes.value(size, scope):
+            said = (f"{sources.get(n, 'the dict')} makes {n} = {scope[n]}" for n in names)
             raise ModelError(
-                f"{name} is declared {shape_text(declared.shape)}{reason}, but its value has "
-                f"shape {shape}. Check for a missing transpose."
+                f"{', and '.join([f'{name} is declared {shape_text(model.shape(name))}', *said])}, "
+                f"but its value has shape {scope[name].shape}. Check for a missing transpose."
             )

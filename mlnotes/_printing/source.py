@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import textwrap
 
-from .._language import evaluation, tree
+from .._language import evaluation, sizes, tree
 from .._language.kinds import REAL
 from .._language.model import Model
 from .._language.operations import OPERATIONS
-from .._language.shapes import shape_text
-from .._language.text import ATOM, PRODUCT, TextPrinter
+from .._language.rearranging import is_view
+from .._language.shapes import Size, shape_text
+from .._language.text import ATOM, PRODUCT, TextPrinter, function_for
 from .._language.tree import Expr
 from .program import Names, Program
+from .windows import HELPERS
 
 _COMMENT_COLUMN = 48
 
@@ -35,6 +37,9 @@ class _CodePrinter(TextPrinter):
     def word(self, node: Expr) -> str:
         if node.op == "unknown":
             return f"{evaluation.key(node)}({self.text(node.args[0])})"
+        if node.op == "onehot":  # a row of eye(K) would take K * K numbers
+            classes = f"{self.builtin('arange')}({node.shape[-1]})"
+            return f"(1.0 * {self.builtin('equal')}.outer({self.text(node.args[0])}, {classes}))"
         if node.operation.code:
             return node.operation.code.format(*map(self.text, node.args), **self._words)
         return super().word(node)
@@ -58,15 +63,42 @@ def parameters(model: Model, program: Program) -> list[str]:
     for name in model.functions:
         most = max([1, *(n.order for n in nodes if n.op == "unknown" and n.name == name)])
         functions += [name + "_prime" * primes for primes in range(most + 1)]
-    given = {size for declared in model.inputs.values() for size in declared.shape}
-    return [*model.inputs, *functions, *(size for size in model.sizes if size not in given)]
+    return [*model.inputs, *functions, *_open_sizes(model)]
+
+
+def _axes(model: Model) -> list[tuple[str, int, Size]]:
+    return [(n, k, size) for n, given in model.inputs.items() for k, size in enumerate(given.shape)]
+
+
+def _open_sizes(model: Model) -> list[str]:
+    """Those that the arrays do not give. One of ``H*E`` is enough for the other."""
+    declared, found = [size for _, _, size in _axes(model)], list[str]()
+    for size in model.sizes:
+        found += [size] * (size not in sizes.solved(declared, found))
+    return found
 
 
 def sizes_used(model: Model, program: Program) -> list[str]:
-    nodes = tree.nodes(*program.lines.values())
-    used = {size for node in nodes if node.op in ("ones", "eye") for size in node.shape}
-    used |= {node.name for node in nodes if node.op == "name"}
+    roots = program.lines.values()
+    used = {*tree.sizes_in(*roots), *(n.name for n in tree.nodes(*roots) if n.op == "name")}
+    used.update(
+        sizes.names_in(
+            *(n for node in tree.nodes(*roots) if node.op in tree.SELECTING for n in node.shape)
+        )
+    )
     return [size for size in model.sizes if size in used]
+
+
+def _size_lines(model: Model, program: Program) -> list[str]:
+    axes, lines = _axes(model), list[str]()
+    needed = set(sizes_used(model, program))
+    solved = sizes.solved([size for _, _, size in axes], _open_sizes(model))
+    for size, (place, rest, factor) in reversed(solved.items()):
+        if size in needed:
+            length = "{}.shape[{}]".format(*axes[place])
+            lines.insert(0, f"{size} = {sizes.quotient(sizes.minus(length, rest), factor)}")
+            needed.update(sizes.names_in(rest, factor))
+    return lines
 
 
 def numpy_source(model: Model, program: Program, order: int) -> str:
@@ -74,6 +106,8 @@ def numpy_source(model: Model, program: Program, order: int) -> str:
     names = Names([*model.names, *program.lines, *arguments])
     used = {node.op for node in tree.nodes(*program.lines.values())}
     lacking = {name: op.helper for name, op in OPERATIONS.items() if op.helper and name in used}
+    selections = (n for n in tree.nodes(*program.lines.values()) if n.op in tree.SELECTING)
+    lacking |= {word: HELPERS[word] for word in map(function_for, selections) if word in HELPERS}
     words = {word: names.fresh(word) for word in ("np", *lacking)}
     printer = _CodePrinter(words)
     helpers = [textwrap.dedent(code).strip().format(**words) for code in lacking.values()]
@@ -105,10 +139,7 @@ def _docstring(model: Model, program: Program, order: int) -> list[str]:
 
 
 def _preamble(model: Model, program: Program, np: str) -> list[str]:
-    lines = []
-    for size in sizes_used(model, program):
-        holders = [(n, i.shape.index(size)) for n, i in model.inputs.items() if size in i.shape]
-        lines += [f"{size} = {name}.shape[{axis}]" for name, axis in holders[:1]]
+    lines = _size_lines(model, program)
     used = {name for expr in program.lines.values() for name in tree.names_in(expr)}
     for name, declared in model.inputs.items():
         if declared.kind.two_values == (0, 1) and name in used:
@@ -130,7 +161,9 @@ def _return(model: Model, program: Program, np: str) -> list[str]:
     items = []
     for name, variable in program.results.items():
         owner, expr = variable, lines[variable]
-        while expr.op in ("name", "T", "column", "row", "expand", "diag", "einsum"):
+        while expr.op in ("name", "diag", "einsum", "gather") or (
+            expr.op != "sum" and is_view(expr)
+        ):
             if expr.op == "name":
                 owner = expr.name
                 if owner not in lines:

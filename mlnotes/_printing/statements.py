@@ -176,5 +176,5 @@ def _domain(given: Input, symbols: Symbols) -> Box:
     domain = join(glyph(r" \in ", 1.25), space)
     words = given.kind.words
     if words and len(given.shape) > 1 and given.kind.sums_to_one:
-        words += " in each row"
+        words += " in each row" if given.kind.axis else " in each column"
     return join(domain, glyph(words_latex(f" ({words})"))) if words else domain

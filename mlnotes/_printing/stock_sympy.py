@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .._language import tree
+from .._language import sizes, tree
 from .._language.errors import ModelError
 from .._language.limits import MAX_DEPTH, MAX_FORMULA_SIZE
 from .._language.model import Model
@@ -80,6 +80,8 @@ class _Converter:
     def _symbol(self, name: Size) -> Any:
         if isinstance(name, int):
             return sympy.Integer(name)
+        if isinstance(name, sizes.Compound):
+            return sizes.folded(name, self._symbol)
         return self.model.symbols.get(name, sympy.Symbol(name))
 
     def _unknown(self, node: Expr, operand: Any) -> Any:
@@ -95,6 +97,13 @@ class _Converter:
         at = [_index(index) for index in node.indices]
         if node.op == "delta":
             return sympy.KroneckerDelta(*at)
+        if node.op == "selects":
+            moves = (self._symbol(s) * i for s, i in zip(node.selection.steps, at[1:], strict=True))
+            return sympy.KroneckerDelta(at[0], sum(moves, self._symbol(node.selection.start)))
+        if node.op == "over" or node.args[0].op == "hardmax":
+            raise ModelError(
+                "SymPy has no maximum along an axis. Use formula() or numpy_source() instead."
+            )
         if node.op == "sum_over":
             limits = [
                 (_index(k), 0, self._symbol(k.size) - 1) for k in reversed(present(node.indices))
@@ -104,6 +113,8 @@ class _Converter:
         if array.op == "onehot":
             label = self.entries.entry(array.args[0], node.indices[:-1], scope)
             return sympy.KroneckerDelta(at[-1], self.convert(label, scope))
+        if array.op == "tril":
+            return sympy.Heaviside(at[0] - at[1], 1)
         if array.op == "name":
             return sympy.IndexedBase(array.name)[tuple(at)]
         matrix = self._matrix(array.args[0], scope)

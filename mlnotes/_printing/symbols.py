@@ -7,12 +7,13 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
-from .._language import tree
-from .._language.entries import Entries, letters
+from .._language import sizes, tree
+from .._language.entries import Entries, letters, unbounded
+from .._language.index_arithmetic import is_computed, place
 from .._language.model import Model
 from .._language.notation import key
 from .._language.operations import OPERATIONS
-from .._language.shapes import WHOLE, Axes, Shape, Size
+from .._language.shapes import WHOLE, Axes, Shape, Size, present
 from .._language.text import is_decimal, number_text
 from .._language.tree import Expr
 from .boxes import Box, between, bracket, fraction, glyph, join, script
@@ -64,6 +65,8 @@ class Symbols:
 
     def name(self, name: str, shape: Shape = (), at: Axes = ()) -> Box:
         """An array or a row is bold. An entry is a scalar, and is not."""
+        if any(map(is_computed, at)):
+            return self.at_places(self.name(name), at)
         notation, indices = self.names[name], letters(at)
         while indices[-1:] == [WHOLE.letter]:
             indices.pop()
@@ -86,11 +89,40 @@ class Symbols:
         """Whether the name with this subscript is another of the model's."""
         return any(key(other) == key(f"{name}_{lower}") for other in self._taken)
 
+    def at_places(self, array: Box, at: Axes) -> Box:
+        """Arithmetic on indices goes in square brackets, where places count from 0."""
+        items = (
+            glyph(":") if index is WHOLE else self.size(index.letter if index else 0)
+            for index in at
+        )
+        return join(array, glyph(bracket(between(glyph(", "), items), "[", "]").tex))
+
     def size(self, size: Size) -> Box:
-        return self.name(size) if isinstance(size, str) else glyph(str(size))
+        if isinstance(size, sizes.Floor):
+            top, bottom = map(self.factor, (size.top, size.bottom))
+            return join(
+                glyph(r"\lfloor ", 0.45), top, glyph(" / "), bottom, glyph(r" \rfloor", 0.45)
+            )
+        if not isinstance(size, sizes.Compound):
+            return self.name(size) if isinstance(size, str) else glyph(str(size))
+        parts: list[Box] = []
+        for monomial, count in size.terms.items():
+            factors = [abs(count)] * (abs(count) != 1 or not monomial)
+            sign = (" - " if parts else "-") if count < 0 else " + " * bool(parts)
+            term = between(glyph(" "), map(self.size, (*factors, *monomial)))
+            parts += [glyph(sign, 1.2 * bool(sign)), term]
+        return join(*parts)
+
+    def factor(self, size: Size) -> Box:
+        """In brackets, if it is more than one symbol."""
+        return bracket(self.size(size)) if isinstance(size, sizes.Compound) else self.size(size)
 
     def sizes(self, shape: Shape) -> Box:
-        return between(glyph(r" \times "), map(self.size, shape))
+        parts = (
+            self.factor(n) if shape[1:] and len(sizes.terms_of(n)) > 1 else self.size(n)
+            for n in shape
+        )
+        return between(glyph(r" \times "), parts)
 
     def space(self, shape: Shape, entries: str = r"\mathbb{R}") -> Box:
         return script(glyph(entries), "^", self.sizes(shape)) if shape else glyph(entries)
@@ -138,9 +170,28 @@ class Symbols:
             return indicator(*(self.name(letter) for letter in letters(at)))
         return script(glyph(r"\delta"), "_", glyph(index_list(letters(at))))
 
+    def selects(self, node: Expr) -> Box:
+        """A place that no index moves counts from 1, as a number does everywhere on paper."""
+        long, *short = node.indices
+        left = self.size(long.letter if long else 0)
+        form = place(node.selection, tuple(short))
+        is_fixed = long is not None and {*sizes.names_in(form)} <= {*self.model.sizes}
+        return indicator(left, self.size(sizes.plus(form, 1) if is_fixed else form))
+
+    def over(self, node: Expr) -> Box:
+        """A maximum with its indices, and with the bounds of those that need them."""
+        bare = unbounded(node) if node.name != "hardmax" else []
+        items = (
+            rf"0 \le {index_list([k.letter])} < {self.size(k.size).tex}"
+            if k in bare
+            else index_list([k.letter])
+            for k in present(node.indices)
+        )
+        return script(self.function(node.name), "_", glyph(",".join(items)))
+
     def function(self, op: str) -> Box:
         tex = OPERATIONS[op].latex if op in OPERATIONS else ""
-        if op in self._taken:
+        if op in self._taken and op not in tree.EXTREMA:
             tex = rf"\operatorname{{np.{op}}}".replace("_", r"\_")
         word = op.replace("_", r"\_")
         return glyph(tex if tex and not self.names.uses(tex) else rf"\operatorname{{{word}}}")

@@ -40,7 +40,7 @@ ALONG = [
     "({0} / sqrt(0.1 + sum({0}**2, axis={1}, keepdims=True)))",
 ]  # fmt: skip
 
-REFUSALS = ["limit", "broadcast"]
+REFUSALS = ["limit", "broadcast", "always zero"]
 
 
 class Writer:
@@ -180,9 +180,9 @@ class Writer:
         ]
 
 
-def random_problem(rng):
+def random_problem(rng, make_writer=Writer):
     """A model's text, a name to differentiate by, and the order."""
-    writer = Writer(rng)
+    writer = make_writer(rng)
     for _ in range(rng.randrange(4)):
         writer.define(writer.shape(), rng.choice([1, 1, 2]))
     shape = writer.shape(rng.choice([0, 0, 0, 0, 1]))
@@ -204,6 +204,8 @@ def random_problem(rng):
 def _is_smooth(reference, name):
     """Whether the output has the same slope to both sides, as it has not at a kink."""
     output, step = list(reference.definitions)[-1], 1e-6
+    if "detach" in str(reference.definitions):  # then the slope is not the derivative
+        return _is_smooth(reference.without_detach(), name)
     direction = reference.rng.normal(size=np.shape(reference.scope()[name]))
     below, here, above = (reference.scope(name, h * direction)[output] for h in (-step, 0, step))
     slope = np.tensordot(reference.derivative(name), direction, direction.ndim)
@@ -248,7 +250,10 @@ def compare(text, name, order):
         _compare_steps(derivation._found, reference)
         assert str(derivation) and derivation.latex()
         # Nested sums take long to add up one entry at a time.
-        if len(formula) < 50 and truth.size < 40 and str(derivation.sympy(name)).count("Sum") <= 6:
+        is_small = (
+            len(formula) < 50 and truth.size < 40 and not re.search(r"(max|min|pool..)\(", text)
+        )
+        if is_small and str(derivation.sympy(name)).count("Sum") <= 6:
             _compare_sympy(derivation, name, reference, truth)
             return "right, with SymPy's form"
         return "right"
@@ -272,8 +277,8 @@ def _compare_sympy(derivation, name, reference, truth):
     assert_close(got, truth, "sympy")
 
 
-def _outcome(seed):
-    problem = random_problem(random.Random(seed))
+def outcome(seed, make_problem=random_problem, compare=compare):
+    problem = make_problem(random.Random(seed))
     try:
         return compare(*problem)
     except Exception as error:
@@ -285,4 +290,4 @@ def _outcome(seed):
 
 
 if __name__ == "__main__":
-    print(Counter(map(_outcome, range(int(sys.argv[1])))))
+    print(Counter(map(outcome, range(int(sys.argv[1])))))

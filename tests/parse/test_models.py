@@ -70,7 +70,7 @@ def test_layouts(text):
     [
         ("x: (A, B, C, D, E, F, G, H, J)", 1, "8 axes"),
         ("x: (0,)", 1, "from 1 up"),
-        ("x: (D + 1,)", 1, "one name or one whole number"),
+        ("x: (D + 0.5,)", 1, "a whole number"),
         ("x: vector", 1, "`x: (D,)`"),
         ("x: R", 1, "`(R,)`"),
         ("t: onehott(K)", 1, "`onehot`"),
@@ -83,7 +83,6 @@ def test_layouts(text):
         ("K: (N, D)\nW: (K, D)", 2, "both a size and a variable"),
         ("L = y**2\ny = w", 1, "before it is defined, on line 2"),
         ("w = w - 1", 1, "in terms of itself"),
-        ("y = w\ny += 1", 2, "new name"),
         ("y = w\ny**2", 2, "`L = y**2`"),
         ("y = w +\nL = y", 1, "Nothing follows"),
         ("y = exp(w\nL = exp(y)", 1, "never closed"),

@@ -116,13 +116,12 @@ def test_both_readings_are_offered_and_each_is_read(typed, readings):
         (r"\prod_j u_j", r"\prod", "exp(sum(log(p)))"),
         (r"\log(a!)", "!", "factorials"),
         (r"\sum_{j \in \mathcal{S}} u_j", r"\sum", "over a set"),
-        (r"\sum_j u_{j+1}", "u", "arithmetic"),
+        (r"\sum_j u_{j+1}", "u", "sum of indices"),
         (r"u_j v_j \cdot 2", "u", "on the right alone"),
         (r"\sum_{j=1}^N u_j", "u", "do not agree"),
         (r"\sum_j u_j(a)", "u", "ambiguous"),
         (r"[u^\top ~~ a] v", "~", "`,` between entries"),
         (r"\vx + 1", r"\vx", r"\newcommand"),
-        ("gelu(a)", "gelu", "erf"),
     ],
 )
 def test_the_rest_is_refused_by_name_at_its_place(typed, place, cause):

@@ -21,7 +21,7 @@ def sympy_value(expression, shape, model, values, functions=None):
     known = {model.symbols.get(name, sympy.Symbol(name)): value for name, value in given.items()}
     known |= functions or {}
     letters = [sympy.Symbol(letter) for letter in name_indices(shape, model)]
-    result = np.empty([values.get(size, size) for size in shape])
+    result = np.empty([eval(str(size), dict(values)) for size in shape])
     for at in np.ndindex(result.shape):
         moving = [k for k, size in zip(at, shape, strict=True) if size != 1]
         result[at] = float(_value(expression, known | dict(zip(letters, moving, strict=True))))

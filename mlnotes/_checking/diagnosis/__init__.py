@@ -9,6 +9,7 @@ from itertools import chain
 from ..._parse import Sketch
 from . import edits, values
 from .evidence import Evidence, Explanation, Mistake, SearchOverError
+from .layers import Layers
 from .passes import Passes
 from .repairs import Editor, mutated_gradients
 
@@ -32,12 +33,16 @@ def diagnose(evidence: Evidence, formula: Sketch | None) -> list[Mistake]:
 
 def _stages(evidence: Evidence, formula: Sketch | None) -> Iterator[Iterable[Explanation]]:
     """Searches from the plainest mistakes to the rarest. A stage runs only if those before fail."""
-    passes = Passes(evidence) if evidence.has_shape and evidence.order == 1 else None
+    passes = Layers(evidence) if evidence.has_shape and evidence.order == 1 else None
     answer = Editor(evidence, formula) if formula else None
+    if passes:
+        yield passes.slips()
     if evidence.has_value:
         yield _in_proportion(evidence, passes)
         yield values.reshaped(evidence)
     yield _common(evidence, passes, answer)
+    if evidence.has_value and evidence.order == 1:
+        yield Layers(evidence).wrong_axes()
     yield _rare(evidence, passes, answer)
     yield _double(passes, answer)
 

@@ -191,7 +191,8 @@ def _tails(node: Sketch) -> Iterator[tuple[str, Sketch, Sketch]]:
 
 def axes(node: Sketch, model: Model) -> Iterator[Edit]:
     if node.op in REDUCING:
-        for axis, keepdims in _WAYS:
+        deeper = product(range(2, _most_axes(model)), (False, True))
+        for axis, keepdims in (*_WAYS, *deeper):
             hint = "{here} runs over the wrong axis, or its result lies along the wrong one."
             yield Edit("reduction", replace(node, axis=axis, keepdims=keepdims), hint)
     if node.op in ("sum", "mean"):
@@ -203,6 +204,10 @@ def axes(node: Sketch, model: Model) -> Iterator[Edit]:
             hint = "{here} runs over the wrong axis."
         for size in model.sizes:
             yield Edit("reduction", op("/", total, Sketch("name", name=size)), hint)
+
+
+def _most_axes(model: Model) -> int:
+    return max(len(model.shape(name)) for name in (*model.inputs, *model.definitions))
 
 
 def sums(node: Sketch, model: Model) -> Iterator[Edit]:

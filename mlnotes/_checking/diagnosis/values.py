@@ -21,7 +21,9 @@ Change = Callable[[Array], Array]
 def shapes(evidence: Evidence) -> str:
     """``it is (D, K), and W is (K, D)``, with the sizes under their names."""
     trial, model = evidence.trials[0], evidence.model
-    names: dict[int, Size] = {trial.point.inputs[size]: size for size in model.sizes}
+    sizes = [*(size for node in evidence.graph.order for size in node.shape), *model.sizes]
+    named = tuple(size for size in sizes if isinstance(size, str))
+    names: dict[int, Size] = dict(zip(trial.point.sizes(named), named, strict=True))
     given = shape_text(tuple(names.get(size, size) for size in trial.shape))
     wanted = "the Jacobian" if model.output_shape else evidence.name
     wanted = "the Hessian" if evidence.order == 2 else wanted

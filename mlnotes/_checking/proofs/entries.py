@@ -71,7 +71,7 @@ class Entries:
         scalar = node.operation.scalar
         if node.op == "unknown":
             scalar = sympy.Function(node.name + "'" * node.order, real=True)
-        if scalar is None:
+        if scalar is None or node.op in ("==", "//"):
             return self.symbol(node)
         if node.size > MAX_SIZE:
             raise NoProofError

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import itertools
 from dataclasses import replace
+from math import inf
 
-from ..lexing.tokens import COMPARISONS, Token, after_group
+from ..lexing.tokens import COMPARISONS, Token, after_group, flat, split
 from .syntax import LOGIC, NEGATION, PRODUCT, SUM, Node, Parser, node
 
 _ENDS = (",", "=", "&", "\\\\", "if", "for", "otherwise", *COMPARISONS)
@@ -19,6 +20,7 @@ class PaperParser(Parser):
         readers = {
             "frac": self._fraction, "sqrt": self._root, "root": self._root, "sum": self._sum,
             "∂": self._differential, "∇": self._nabla, "cases": self._cases, "matrix": self._matrix,
+            "over": self._over,
         }  # fmt: skip
         return readers[token.text](self.take()) if token.is_sign(*readers) else self.word()
 
@@ -80,7 +82,7 @@ class PaperParser(Parser):
         while self.next.kind in ("name", "number") and (is_scaled or not self.next.is_spaced):
             operand = self.beside(operand)
         call = node("call", along, callee.span.to(operand.span), callee, operand)
-        is_next_call = self.next.kind == "function" or self.next.is_sign("sum", "∂", "∇")
+        is_next_call = self.next.kind == "function" or self.next.is_sign("sum", "over", "∂", "∇")
         is_divided = self.next.is_sign("/") and not self.next.is_spaced
         if operand.kind != "call" and (is_divided or (self.starts_operand() and not is_next_call)):
             sign = "/" if self.accept("/") else "*"
@@ -140,14 +142,23 @@ class PaperParser(Parser):
         self._refuse_power_after(sign, summand)
         return node("sum", "", sign.span.to(self.last.span), summand, over, upper)
 
-    def _has_count(self) -> bool:
-        end = after_group(self.tokens, self.position)
-        return (
-            self.next.is_sign("(")
-            and end - self.position > 5
-            and self.tokens[end - 3].is_sign("<")
-            and self.tokens[end - 5].is_sign(",")
+    def _over(self, sign: Token) -> Node:
+        """A maximum reaches as a sum does, unless brackets follow it."""
+        word, over = self.take(), self._listed()
+        reach = self._last_use(
+            {(item.args[0] if item.args else item).text for item in over.args}, is_one_term=True
         )
+        if self.next.opens > 0:
+            operand = self.group()
+        else:
+            operand = self.expression(PRODUCT, inf if reach is None else reach)
+        span = sign.span.to(self.last.span)
+        return replace(node("over", word.text, span, operand, *over.args), brackets=1)
+
+    def _has_count(self) -> bool:
+        group = self.tokens[self.position : after_group(self.tokens, self.position)]
+        _, *more = split(group[1:-1], ",")
+        return self.next.is_sign("(") and len(more) == 1 and flat(more[0][1:2]) == "<"
 
     def _listed(self) -> Node:
         opening = self.take()
@@ -166,7 +177,7 @@ class PaperParser(Parser):
                 continue
             depth += token.opens
             hidden = {letter: at for letter, at in hidden.items() if at <= depth}
-            if token.is_sign("sum"):
+            if token.is_sign("sum", "max", "min"):
                 head = self.tokens[position + 1 : after_group(self.tokens, position + 1)]
                 own = (b.text for a, b in itertools.pairwise(head) if a.is_sign("⟦", ","))
                 hidden = dict.fromkeys(own, depth) | hidden
@@ -236,7 +247,8 @@ class PaperParser(Parser):
         name = self.word()
         end = after_group(self.tokens, self.position)
         items = self.tokens[self.position : end]
-        if self.next.is_sign("⟦") and not any(t.is_sign(":") or t.text == "None" for t in items):
+        is_code = any(t.is_sign(":", "…") or t.text in ("None", "arange", "range") for t in items)
+        if self.next.is_sign("⟦") and not is_code:
             self.take()
             style, indices = "[" * bool(self.accept("from0")), self.items("⟧")
             return node("entry", style, name.span.to(self.last.span), name, *indices)

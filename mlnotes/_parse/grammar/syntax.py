@@ -12,7 +12,7 @@ from typing import Literal
 from ..._language.errors import ModelError
 from ..._language.limits import MAX_DEPTH
 from .. import spelling
-from ..lexing.tokens import BRACKETS, COMPARISONS, Token, Tokens
+from ..lexing.tokens import BRACKETS, COMPARISONS, Token, Tokens, after_group, has_sign
 from ..source import Span, too_deep
 
 LOGIC, COMPARISON, SUM, PRODUCT, NEGATION, POWER = range(6)
@@ -21,14 +21,14 @@ _LEVELS = {
     **dict.fromkeys(("and", "or"), LOGIC),
     **dict.fromkeys(("=", *COMPARISONS), COMPARISON),
     **dict.fromkeys("+-", SUM),
-    **dict.fromkeys("*/@·×⊗", PRODUCT),
+    **dict.fromkeys((*"*/@·×⊗", "//"), PRODUCT),
     **dict.fromkeys(("**", "^"), POWER),
 }
-_STARTS = (*"([{⟨√∂∇", "frac", "sqrt", "root", "sum", "cases", "matrix")
+_STARTS = (*"([{⟨√∂∇", "frac", "sqrt", "root", "sum", "over", "cases", "matrix")
 
 Kind = Literal[
     "name", "number", "string", "index",
-    "prefix",  # text is - or √
+    "prefix",  # text is -, ~ or √
     "infix",  # text is the sign, or "" for operands side by side
     "bars",  # text is | or ‖, then any subscript
     "raised", "prime", "attribute",  # text is what follows args[0]
@@ -36,10 +36,12 @@ Kind = Literal[
     "entry",  # args[0], then its indices; text is "[" if numbers count from 0
     "table",  # [a_ij]_ij: args[0], then the indices
     "sum",  # the summand, a tuple of what it runs over, and a tuple with any upper bound
+    "over",  # args[0], then its indices; text is max, min or hardmax
     "derivative",  # of args[0] by the others; text is the order
     "cases", "matrix",  # a tuple for each row
     "option",  # text=args[0]
-    "tuple", "colon",
+    "colon",  # a whole axis, or a slice: its start, stop and step, each of which may be None
+    "tuple", "dots",
 ]  # fmt: skip
 
 
@@ -157,7 +159,7 @@ class Parser:
         first, start = self.next, self.position
         if self.accept("+"):
             return self.expression(NEGATION)
-        if self.accept("-", "√"):
+        if self.accept("-", "√", "~"):
             inner = self.expression(NEGATION)
             return node("prefix", first.text, first.span.to(inner.span), inner)
         if first.opens > 0:
@@ -219,6 +221,10 @@ class Parser:
         if self.next.text not in BRACKETS:
             raise self.next.span.error("An opening bracket or brace belongs here.")
         opening = self.take()
+        content = self.tokens[self.position : after_group(self.tokens, self.position - 1) - 1]
+        if opening.text == "[" and has_sign(content, ";") and not has_sign(content, ","):
+            items = self.items("]", has_options=True)  # one above another
+            return node("tuple", "[;", opening.span.to(self.last.span), *items)
         items = self.items(BRACKETS[opening.text])
         span = opening.span.to(self.last.span)
         if (
@@ -247,24 +253,34 @@ class Parser:
         items, outer, self._open_bar = [], self._open_bar, ""
         while not self.accept(closing):
             first = self.next
-            if self.accept(":"):
-                items.append(node("colon", "", first.span))
+            if closing == "⟧":
+                items.append(self._index_item())
             elif has_options and first.kind == "name" and self.peek(1).is_sign("="):
                 self.position += 2
                 value = self.expression()
                 items.append(node("option", first.text, first.span.to(value.span), value))
             else:
                 items.append(self.expression(LOGIC))
-            if closing == "⟧" and (self.next.is_sign(":") or self.last.is_sign(":")):
-                self._end_of_slice(closing)
-            elif not self.accept(",", ";" * has_options) and not self.next.is_sign(closing):
+            if not self.accept(",", ";" * has_options) and not self.next.is_sign(closing):
                 raise self.unexpected()
         self._open_bar = outer
         return items
 
-    def _end_of_slice(self, closing: str) -> None:
-        if not (self.last.is_sign(":") and (self.accept(",") or self.next.is_sign(closing))):
-            raise self.next.span.error("A slice is not read. Declare each part as an array.")
+    def _index_item(self) -> Node:
+        first = self.next
+        if self.accept("…"):
+            return node("dots", "", first.span)
+        bounds = [self._bound()]
+        while len(bounds) < 3 and self.accept(":"):
+            bounds.append(self._bound())
+        if not bounds[1:]:
+            return bounds[0] or self.word()
+        span = first.span.to(self.last.span)
+        parts = (bound or node("name", "None", span) for bound in (*bounds, None)[:3])
+        return node("colon", "", span, *parts if any(bounds) else ())
+
+    def _bound(self) -> Node | None:
+        return None if self.next.is_sign(":", ",", "⟧") else self.expression(LOGIC)
 
     def _missing_operand(self) -> ModelError:
         if self.next.kind == "end":

@@ -58,6 +58,9 @@ class Commands:
         elif name in ("\\", "newline", "cr", "[", "]"):
             lexer.emit("sign" if self._is_in_table else "newline", "\\\\", start, after)
             return self._past(_SKIP, after, end)
+        elif name == "lfloor":
+            lexer.emit("function", "int", start, after)
+            lexer.emit("sign", "(", start, after)
         elif name == "sqrt":
             return self._root(start, after, end)
         elif name == "sum" or GREEK.get(name) == name or spelling.is_function(name):

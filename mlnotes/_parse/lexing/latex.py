@@ -24,6 +24,7 @@ SIGNS = each({
     "} rbrace": "}",
     "lbrack llbracket": "[",
     "rbrack rrbracket": "]",
+    "rfloor": ")",
     "langle": "⟨",
     "rangle": "⟩",
     "vert lvert rvert mid": "|",

@@ -14,14 +14,14 @@ from .. import spelling
 from ..source import LINE_ENDS, Span, too_deep
 from .commands import Commands
 from .macros import Expanded, Macro, expand
-from .tokens import BRACKETS, Kind, Token
+from .tokens import BRACKETS, UPDATE, Kind, Token
 
 _INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff"
 _RAISED_DIGITS = "⁰¹²³⁴-⁹"
 # Unicode counts these as letters or digits, but to a reader they are no part of a name.
 _MARKS = "ª²³¹º¼-¾\u02b0-\u02ff\u1d2c-\u1d61\u1d78\u1d9b-\u1dbf\u2070-\u207f\u2150-\u218f"
 _LETTER = rf"[^\W{_MARKS}]"
-_SIGNS = sorted(spelling.SIGNS | spelling.REFUSED_SIGNS, key=len, reverse=True)
+_SIGNS = sorted(spelling.SIGNS | spelling.REFUSED_SIGNS | spelling.UPDATES, key=len, reverse=True)
 _TOKEN = re.compile(
     rf"""
       (?P<newline>  [{LINE_ENDS}] )
@@ -29,6 +29,7 @@ _TOKEN = re.compile(
                     | \\ [ \t]* (?: \r\n | [{LINE_ENDS}] | \Z )  # the line goes on
                     | ```\w*[ \t]*(?=[{LINE_ENDS}]) | `  )  # copied out of Markdown
     | (?P<nothing>  [\u2061-\u2064{_INVISIBLE}]+ )
+    | (?P<logic>    ~(?=[\w(]) | &(?=[ ]*[\w(~]) )
     | (?P<command>  \\[A-Za-z]+ | \\. | [$&~] )
     | (?P<number>   (?: \d+(?:_\d+)*(?:\.(?!\.)\d*)? | (?<!\.)\.\d+ ) (?:[eE][-+−]?\d+)? )
     | (?P<fraction> [¼-¾⅐-⅞] )
@@ -37,7 +38,9 @@ _TOKEN = re.compile(
     | (?P<raised>   [⁻⁺]? (?: [{_RAISED_DIGITS}]+ | [ᵀ⊤] ) )
     | (?P<name>     (?: ∑ | {_LETTER} ) (?: {_LETTER} | [\u0300-\u036f{_INVISIBLE}] )*
                     | ['"]fro['"] )
-    | (?P<string>   "[a-zA-Z,>. -]*(?:->|,)[a-zA-Z,>. -]*" | (?<=\()'[a-zA-Z,>. -]*' )
+    | (?P<string>   "[a-zA-Z,>. -]*(?:->|,)[a-zA-Z,>. -]*" | (?<=\()'[a-zA-Z,>. -]*'
+                    | (?<=einsum\()"[a-zA-Z.]*"
+                    | (?: (?<=[=(,]) | (?<=[=,][ ]) ) (?: '[a-z_-]{{3,}}' | "[a-z_-]{{3,}}" ) )
     | (?P<sign>     {"|".join(map(re.escape, _SIGNS))} | . )
     """,
     re.VERBOSE | re.DOTALL,
@@ -98,12 +101,21 @@ class Lexer:
             raise too_deep(self.expanded.span(position, position + 1))
         while match := self._next_match(position, end):
             is_group = match[0] == "{" and self._is_latex[position]
-            if match.lastgroup == "command" or is_group:
+            if match.lastgroup == "logic" and self._takes_logic(match[0]):
+                self.emit("sign", "~" if match[0] == "~" else "*", *match.span())
+                position = match.end()
+            elif match.lastgroup in ("command", "logic") or is_group:
                 position = self._commands.read(match[0], position, end)
             else:
                 self._plain(str(match.lastgroup), match[0], *match.span())
                 position = match.end()
         self._depth -= 1
+
+    def _takes_logic(self, sign: str) -> bool:
+        """Between masks in code, & is "and" and ~ is "not". In LaTeX both are only spacing."""
+        last = self.tokens[-1] if self.tokens else None
+        follows_operand = last is not None and (last.kind in ("name", "number") or last.opens < 0)
+        return not any(self._is_latex) and follows_operand == (sign == "&")
 
     def _next_match(self, position: int, end: int) -> re.Match[str] | None:
         """Python reads ``2_2`` as 22, but in ``‖w‖^2_2`` the underscore starts a subscript."""
@@ -136,6 +148,8 @@ class Lexer:
                 self.emit("raised", plain.strip("+").replace("⊤", "T"), start, end)
             case "name":
                 self._name(typed, start, end)
+            case "sign" if typed in spelling.UPDATES:
+                parts = ["=", UPDATE + spelling.UPDATES[typed]]
             case "sign":
                 sign = spelling.SIGNS.get(typed) or spelling.SIGNS.get(plain)  # or a full-width one
                 if sign is None:

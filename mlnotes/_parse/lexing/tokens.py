@@ -10,6 +10,7 @@ from ..source import Span
 
 # No one types ⟦ ⟧. They hold what has been found to be indices, however these were written.
 BRACKETS = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "⟦": "⟧"}
+UPDATE = "↻"  # `x -= 1` is cut into x, =, ↻- and 1
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 Kind = Literal[

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..._language.errors import ModelError
 from ..._language.rules import Axis
+from .. import spelling
 from ..grammar.syntax import Node, comma_advice
 from ..scope import Scope
 from ..source import Span
@@ -24,6 +26,7 @@ class Call:
     span: Span
     is_bare: bool  # neither a method nor from a library, so a model's own name may hide it
     library: str = ""  # its prefix, such as "np" or "torch.linalg"
+    has_torch_option: bool = False
 
     @property
     def is_method(self) -> bool:
@@ -44,6 +47,43 @@ class Call:
                 )
             options[key] = value
         return self.args[:count], options
+
+
+def is_library(scope: Scope, node: Node) -> bool:
+    """Whether this is a prefix such as ``np`` or ``np.linalg``. A size F does not hide one."""
+    while node.kind == "attribute" and node.text in spelling.SUBMODULES:
+        node = node.args[0]
+    return node.kind == "name" and node.text in spelling.PREFIXES and not scope.is_value(node.text)
+
+
+def as_call(scope: Scope, callee: Node, node: Node) -> Call:
+    if callee.kind not in ("name", "attribute") or (callee.text == "T" and callee.args):
+        raise not_a_function(callee, node)
+    args = [item for item in node.args[1:] if item.kind != "option"]
+    has_prefix = callee.kind == "attribute" and is_library(scope, callee.args[0])
+    library = callee.args[0].span.text.replace(" ", "") if has_prefix else ""
+    if callee.kind == "attribute" and not library:
+        args.insert(0, callee.args[0])
+    options: dict[str, Node] = {}
+    for item in node.args[1:]:
+        if item.kind == "option":
+            key = spelling.OPTIONS.get(item.text, item.text)
+            if options.setdefault(key, item.args[0]) is not item.args[0]:
+                raise item.span.error(f"`{key}=` is given twice. Remove one.")
+    word = "transpose" if callee.kind == "attribute" and callee.text == "t" else callee.text
+    has_dim = any(
+        item.kind == "option" and item.text in spelling.TORCH_OPTIONS for item in node.args
+    )
+    return Call(word, args, options, node.span, callee.kind == "name", library, has_dim)
+
+
+def not_a_function(callee: Node, node: Node) -> ModelError:
+    text = callee.span.text
+    rest = Span(node.span.source, callee.span.end, node.span.end).text
+    advice = f"For a product write `{text} * {rest}`, or `{text} @ {rest}` between arrays."
+    if spelling.is_callable(text) or text in ("norm", "var", "std"):
+        advice += f" For the function of that name write `np.{spelling.function(text)}{rest}`."
+    return callee.span.error(f"`{text}` is a value here, and not a function. {advice}")
 
 
 def integer(node: Node) -> int:

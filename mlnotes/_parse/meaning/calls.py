@@ -17,26 +17,19 @@ from ..grammar.syntax import Node
 from ..naming import names
 from ..scope import Scope
 from ..sketch import Sketch
-from ..source import Span
-from .arguments import Call, Read, axis_option, flag_option, integer
+from . import library
+from .arguments import Call, Read, as_call, axis_option, flag_option, integer, not_a_function
 from .functions import apply_own
 from .products import as_scalar, combine
 from .readings import Reading
 from .special import SPECIAL
 
 
-def is_library(scope: Scope, node: Node) -> bool:
-    """Whether this is a prefix such as ``np`` or ``np.linalg``."""
-    while node.kind == "attribute" and node.text in spelling.SUBMODULES:
-        node = node.args[0]
-    return node.kind == "name" and node.text in spelling.PREFIXES and not scope.has(node.text)
-
-
 def read_call(scope: Scope, node: Node, read: Read) -> Reading:
     callee, primes = node.args[0], 0
     while callee.kind == "prime":
         callee, primes = callee.args[0], primes + 1
-    call = _call(scope, callee, node)
+    call = as_call(scope, callee, node)
     span, word = call.span, call.word
     if primes > MAX_PRIMES:
         raise span.error(f"This has too many primes: the limit is {MAX_PRIMES}.")
@@ -47,9 +40,13 @@ def read_call(scope: Scope, node: Node, read: Read) -> Reading:
         return scope.make(head, span, read(scope, call.bind(1)[0][0]))
     if call.is_bare:
         if scope.has(word) and word != "grad":
-            raise _not_a_function(scope, callee, node)
+            raise not_a_function(callee, node)
         scope.borrowed[word] = span
     op = spelling.function(word)
+    if not (primes or node.text) and (value := library.read_call(scope, call, read)):
+        return value
+    if primes and word in library.ACTIVATIONS:
+        raise span.error(f"`{word}` takes no prime. Write its derivative out.")
     if word in spelling.COMPOSITES or (primes and op in functions()):
         template = _template(call, op, primes)
         operand = read(scope, call.bind(1)[0][0])
@@ -117,24 +114,6 @@ def _on_paper(scope: Scope, head: Sketch, node: Node, term: Reading) -> Reading:
     return scope.make(head, span, term)
 
 
-def _call(scope: Scope, callee: Node, node: Node) -> Call:
-    if callee.kind not in ("name", "attribute") or (callee.text == "T" and callee.args):
-        raise _not_a_function(scope, callee, node)
-    args = [item for item in node.args[1:] if item.kind != "option"]
-    has_prefix = callee.kind == "attribute" and is_library(scope, callee.args[0])
-    library = callee.args[0].span.text.replace(" ", "") if has_prefix else ""
-    if callee.kind == "attribute" and not library:
-        args.insert(0, callee.args[0])
-    options: dict[str, Node] = {}
-    for item in node.args[1:]:
-        if item.kind == "option":
-            key = spelling.OPTIONS.get(item.text, item.text)
-            if options.setdefault(key, item.args[0]) is not item.args[0]:
-                raise item.span.error(f"`{key}=` is given twice. Remove one.")
-    word = "transpose" if callee.kind == "attribute" and callee.text == "t" else callee.text
-    return Call(word, args, options, node.span, callee.kind == "name", library)
-
-
 def _refuse_other_default(call: Call, op: str, operand: Reading) -> None:
     """SciPy's softmax of a matrix takes every entry at once, and the language's takes each row."""
     library = call.library.partition(".")[0]
@@ -149,23 +128,13 @@ def _refuse_other_default(call: Call, op: str, operand: Reading) -> None:
         raise call.span.error("In TensorFlow this has three axes. Write `diag(A)` for a diagonal.")
 
 
-def _not_a_function(scope: Scope, callee: Node, node: Node) -> ModelError:
-    text = callee.span.text
-    rest = Span(node.span.source, callee.span.end, node.span.end).text
-    advice = f"For a product write `{text} * {rest}`, or `{text} @ {rest}` between arrays."
-    op = spelling.function(text)
-    if op in functions() or op in SPECIAL:
-        advice += f" For the function of that name write `np.{op}{rest}`."
-    return callee.span.error(f"`{text}` is a value here, and not a function. {advice}")
-
-
 def _unknown_function(scope: Scope, callee: Node) -> ModelError:
     word = callee.text
     advice = spelling.REFUSED_FUNCTIONS.get(word)
     if function := names.primed_function(word, [*functions(), *scope.model.functions]):
         advice = f"Write the derivative as `{function}'(...)`."
     if advice is None and not names.name_fault(word):
-        known = [*functions(), "ones", "eye", *scope.model.functions]
+        known = [*functions(), *library.FUNCTIONS, "ones", "eye", *scope.model.functions]
         advice = names.suggestion(word, known).strip() if "_" not in word else ""
         if not advice and callee.kind == "name":
             advice = f"For a product write `{word} * (...)`." * (len(word) < 3 or word in GREEK)
@@ -193,11 +162,6 @@ def _template(call: Call, op: str, primes: int) -> Sketch:
 def _operation(call: Call, op: str) -> tuple[Sketch, list[Node]]:
     """The operation with its options read, and its operands."""
     rule = OPERATIONS[op].rule
-    if call.word in ("max", "min") and not (call.is_bare and len(call.args) == 2):
-        raise call.span.error(
-            f"The {op} of all entries is not in the language. `{op}(a, b)` compares entry by "
-            "entry, `logsumexp` is a smooth maximum, and `softmax` needs no shift to be stable."
-        )
     if rule not in (rules.reduce, rules.along):
         return Sketch(op), call.bind(OPERATIONS[op].arity)[0]
     operands, options = call.bind(1, "axis", *(["keepdims"] if rule is rules.reduce else []))

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from ..._language import tree
+from ..._language.labels import is_mask
+from ..._language.rearranging import is_view
 from ..._language.tree import Expr
 from ..grammar.syntax import Node
 from ..lexing.tokens import COMPARISONS
@@ -12,6 +15,10 @@ from ..scope import Scope
 from ..source import Span
 from .arguments import Read
 from .indexing import index_of, is_label
+from .labels import counter
+from .library import Array
+from .library.masks import guarded
+from .places import is_place
 from .products import combine
 from .readings import Reading
 
@@ -31,7 +38,9 @@ def read_condition(scope: Scope, node: Node, read: Read) -> Reading:
     if first.is_infix("=", *COMPARISONS):  # 0 < x < 1
         link = replace(node, args=(first.args[1], second))
         return combine(scope, "*", span, read(scope, first), read(scope, link))
-    if any(arg.kind == "index" or is_label(scope, arg) for arg in node.args):
+    if node.text in ("==", "!=") and (rows := _as_one_hot(scope, node, read)):
+        equal = rows
+    elif any(arg.kind == "index" or is_place(arg) or is_label(scope, arg) for arg in node.args):
         equal = _same_index(scope, node, read)
     elif node.text in ("=", "==", "!="):
         equal = _same_value(scope, span, read(scope, first), read(scope, second))
@@ -74,9 +83,31 @@ def _same_index(scope: Scope, node: Node, read: Read) -> Reading:
             "first class is 0."
         )
     from_zero = node.text == "==" or (node.text == "!=" and not scope.is_latex)
+    from_zero |= any(map(is_place, node.args))
     first, second = (index_of(scope, arg, read, from_zero) for arg in node.args)
+    if (
+        {first, second} <= scope.ranges.places.keys()
+        or any(map(is_place, node.args))
+        and not scope.ranges.picks.keys().isdisjoint((first, second))
+    ):
+        raise node.span.error("Compare a sum of indices with one index, as in `p == i + k`.")
     scope.ranges.equate(first, second, node.span)
     return scope.of(tree.delta((first, second)), node.span)
+
+
+def _as_one_hot(scope: Scope, node: Node, read: Read) -> Reading | None:
+    """``y[:, None] == np.arange(C)``."""
+    for labels, other in (node.args, node.args[::-1]):
+        if classes := counter(scope, other, read):
+            rows = Array.of(scope, node.span, read(scope, labels)).one_hot()
+            if (
+                classes[-1:] != rows.shape[-1:]
+                or rows.shape[-2:-1] not in ((), (1,))
+                or classes[:-1] not in ((), (1,))
+            ):
+                raise node.span.error("For one-hot rows write `y[:, None] == np.arange(C)`.")
+            return rows.reshaped((*rows.shape[:-2], rows.shape[-1])).term
+    return None
 
 
 def _same_value(scope: Scope, span: Span, left: Reading, right: Reading) -> Reading:
@@ -84,15 +115,29 @@ def _same_value(scope: Scope, span: Span, left: Reading, right: Reading) -> Read
     given, value = scope.fitted(left), right.magnitude.value
     name = (given.args[0] if given.op == "entry" else given).name
     values = scope.inputs[name].kind.two_values if name in scope.inputs else None
+    values = (0, 1) if is_mask(scope.model, given) else values
     if values is None or value not in values:
+        if any(map(partial(_is_extremum, scope), (given, scope.fitted(right)))):
+            return combine(scope, "==", span, left, right)
         raise span.error(
-            "Equality is a condition only on indices, labels and inputs with two values. Declare "
-            "one, as in `t: binary()`, or compare by `<` or `>`."
+            "Equality is a condition only on indices, labels, a maximum, and inputs with two "
+            "values. Declare one, as in `t: binary()`, or compare by `<` or `>`."
         )
     if values == (0, 1):
         return left if value else _negated(scope, span, left)
     shifted = scope.apply("+" if value == 1 else "-", span, scope.number(1, span), left)
     return scope.apply("/", span, shifted, scope.number(2, span))
+
+
+def _is_extremum(scope: Scope, expr: Expr) -> bool:
+    """Whether each entry is the largest of some others, and so is equal to one of them."""
+    while (
+        expr.name in scope.definitions
+        or expr.op in ("entry", "*", *tree.SELECTING)
+        or is_view(expr)
+    ):
+        expr = expr.args[0] if expr.args else scope.definitions[expr.name]
+    return expr.op in (*tree.EXTREMA, "over", "maximum", "minimum")
 
 
 def read_cases(scope: Scope, node: Node, read: Read) -> Reading:
@@ -108,7 +153,7 @@ def read_cases(scope: Scope, node: Node, read: Read) -> Reading:
         term = read(scope, value)
         if masks:
             mask = masks[0] if len(masks) == 1 else combine(scope, "*", span, *masks)
-            term = combine(scope, "*", span, mask, _guarded(scope, term, mask))
+            term = combine(scope, "*", span, mask, guarded(scope, term, mask))
             left_over = (
                 _negated(scope, span, mask)
                 if left_over is None
@@ -118,21 +163,3 @@ def read_cases(scope: Scope, node: Node, read: Read) -> Reading:
             total = term if total is None else combine(scope, "+", span, total, term)
     assert total is not None
     return total
-
-
-def _guarded(scope: Scope, term: Reading, mask: Reading) -> Reading:
-    """Outside its own case a logarithm or a root gets the operand 1, since 0 * NaN is NaN."""
-    on = scope.fitted(mask)
-
-    def guard(node: Expr) -> Expr:
-        is_root = node.op == "**" and (tree.constant(node.args[1]) or 0.5) % 1 != 0
-        if not (node.operation.domain or is_root) or tree.constant(node.args[0]) is not None:
-            return node
-        if on.shape not in ((), node.args[0].shape):
-            return node
-        off = tree.build("-", tree.number(1), on)
-        safe = tree.build("+", tree.build("*", on, node.args[0]), off)
-        return tree.with_args(node, (safe, *node.args[1:]))
-
-    expr = tree.rewrite(scope.fitted(term), guard)
-    return term if expr is term.expr else scope.of(expr, term.span, term, mask)

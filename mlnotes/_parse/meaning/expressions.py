@@ -5,23 +5,26 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ..._language import tree
+from ..._language import sizes, tree
 from ..._language.shapes import Size
 from ..grammar.syntax import Node
 from ..scope import Scope
 from ..sketch import Sketch
 from ..source import Span
 from . import calls, reach, side_by_side, tensors
-from .arguments import integer
+from .arguments import is_library
 from .conditions import CONDITIONS, read_cases, read_condition
 from .derivatives import read_derivative
 from .identity import read_beside, read_operands
-from .indexing import read_entry, read_sum, read_table
+from .indexing import read_extremum, read_sum, read_table
+from .library import Array, parts_of
 from .listings import read_list, read_matrix
 from .numbers import NumberError, literal
 from .products import combine, paper_product, star_product
 from .readings import Ambiguity, Reading, refuse
-from .special import norm, size_of
+from .size_terms import floor_quotient, size_term
+from .special import norm
+from .subscripts import read_subscript
 
 
 def read_expression(scope: Scope, node: Node, identity: Size | None = None) -> Reading:
@@ -47,6 +50,8 @@ def _by_kind(scope: Scope, node: Node) -> Reading:
             return _name(scope, node.text, span)
         case "prefix":
             operand = read(scope, node.args[0])
+            if node.text == "~":
+                return (1 - Array.of(scope, span, operand).as_mask()).term
             return (
                 scope.apply("neg", span, operand)
                 if node.text == "-"
@@ -56,6 +61,8 @@ def _by_kind(scope: Scope, node: Node) -> Reading:
             return _power(scope, node)
         case "infix" if node.text in CONDITIONS:
             return read_condition(scope, node, read)
+        case "infix" if node.text == "//":
+            return floor_quotient(scope, span, *(read(scope, arg) for arg in node.args))
         case "infix":
             return _infix(scope, node) if node.text else side_by_side.read_run(scope, node, read)
         case "raised":
@@ -82,6 +89,7 @@ def _by_kind(scope: Scope, node: Node) -> Reading:
 _READERS = {
     "call": calls.read_call,
     "sum": read_sum,
+    "over": read_extremum,
     "table": read_table,
     "derivative": read_derivative,
     "cases": read_cases,
@@ -163,7 +171,7 @@ def _power(scope: Scope, node: Node) -> Reading:
 
 def _is_euler(scope: Scope, base: Node) -> bool:
     if base.kind == "attribute":
-        return base.text == "e" and calls.is_library(scope, base.args[0])
+        return base.text == "e" and is_library(scope, base.args[0])
     return (
         base.kind == "name" and base.text == "e" and ("e" in scope.undeclared or not scope.has("e"))
     )
@@ -245,17 +253,23 @@ def _is_of_definite(scope: Scope, term: Reading) -> bool:
 
 def _attribute(scope: Scope, node: Node) -> Reading:
     span = node.span
-    if calls.is_library(scope, node.args[0]):
+    if is_library(scope, node.args[0]):
         if node.text == "pi":
             return scope.apply("pi", span)
         if node.text == "e":
             return scope.apply("exp", span, scope.number(1, span))
+        if node.text == "inf":
+            raise span.error("Infinity is read only in a mask: `np.where(mask, scores, -np.inf)`.")
         raise span.error(f"`{span.text}` is not a value. A function needs brackets: `np.exp(z)`.")
     if node.text in ("T", "mT"):
         array = read(scope, node.args[0])
         if node.text == "mT" and (array.axes or 0) > 2:
             return tensors.swapped(scope, span, array, -1, -2)
         return scope.apply("T", span, array)
+    if node.text == "size":
+        return size_term(scope, sizes.times(*scope.fitted(read(scope, node.args[0])).shape), span)
+    if node.text == "values" and (parts := parts_of(scope, node.args[0], read, is_torch=True)):
+        return parts[0] or read(scope, node.args[0])
     raise span.error(
         f"`.{node.text[:20]}` is not read. Write `.T` for a transpose, `.sum()` with its brackets "
         "for a method, and `*` or `@` for a product."
@@ -264,20 +278,18 @@ def _attribute(scope: Scope, node: Node) -> Reading:
 
 def _index(scope: Scope, node: Node) -> Reading:
     (base, *items), span = node.args, node.span
-    if base.kind == "attribute" and base.text == "shape" and len(items) == 1:
-        return size_of(scope, span, read(scope, base.args[0]), integer(items[0]))
-    marks = [":" if item.kind == "colon" else "+" if item.text in _NEW else "?" for item in items]
-    if "+" not in marks:
-        return read_entry(scope, node, read)
+    marks = "".join(_mark(item) for item in items)
+    if "+" not in marks or "?" in marks:
+        return read_subscript(scope, node, read)
     term = read(scope, base)
-    if "?" in marks:
-        raise span.error("Pick entries and add axes in two steps: `X[0][:, None]`.")
-    if marks == [":", "+"] and term.axes in (1, None):
+    if marks == ":+" and term.axes in (1, None):
         return scope.apply("column", span, term)
-    if marks in (["+", ":"], ["+"]) and term.axes in (1, None):
+    if marks in ("+:", "+") and term.axes in (1, None):
         return scope.apply("row", span, term)
-    pattern = "".join(marks) + ":" * ((term.axes or 0) - marks.count(":"))
+    pattern = marks + ":" * ((term.axes or 0) - marks.count(":"))
     return scope.make(Sketch("expand", pattern=pattern), span, term)
 
 
-_NEW = ("None", "newaxis")
+def _mark(item: Node) -> str:
+    is_whole = item.kind == "colon" and not item.args
+    return ":" if is_whole else "+" if item.text in ("None", "newaxis") else "?"

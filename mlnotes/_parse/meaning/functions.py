@@ -109,6 +109,7 @@ def _slope(
     formula = formula_at(scope, name, span, [stand_in] * len(operands), read)
     expr = Lowering(scope).array(scope.fitted(formula), (), span)
     is_plain = all(n.operation.scalar or n.op in ("name", "number", "pi") for n in tree.nodes(expr))
+    is_plain = is_plain and not any(node.operation.is_flat for node in tree.nodes(expr))
     if len(operands) > 1 or expr.shape or expr.size > _LONGEST or not is_plain:
         raise span.error(
             f"`{name}` takes no prime, since it is not a short formula in one number. "

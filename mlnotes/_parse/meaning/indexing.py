@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..._language import tree
+from ..._language import sizes, tree
 from ..._language.limits import MAX_AXES, MAX_SIZE
 from ..._language.notation import notation_of
 from ..._language.shapes import WHOLE, Axes, Index, Shape, Size, shape_text
@@ -14,9 +14,11 @@ from ..scope import Scope
 from ..source import ShapeMismatch, Span
 from .arguments import Read
 from .lowering import Lowering
+from .places import fixed_place, has_places, is_place, read_place
 from .readings import Reading, refuse
+from .size_terms import is_size, nodes_in, read_size
 
-_ONLY = "An index is a letter, a number or a label. Slices and arithmetic on indices are not read."
+_ONLY = "An index is a letter, a number, a label, or a sum of letters such as `2*i + k`."
 
 
 def read_entry(scope: Scope, node: Node, read: Read) -> Reading:
@@ -27,8 +29,6 @@ def read_entry(scope: Scope, node: Node, read: Read) -> Reading:
         array = scope.value(base.text, base.span)
     else:
         array = read(scope, base)
-    if len(items) == 1 and items[0].kind == "name" and scope.shape(items[0].text):
-        return _rows_by_labels(scope, node.span, array, items[0])
     return entry_of(scope, node.span, array, axes_for(scope, node, array, read))
 
 
@@ -50,7 +50,12 @@ def axes_for(scope: Scope, node: Node, array: Reading, read: Read) -> Axes:
         )
     if not indices:
         raise span.error("These brackets are empty. Put an index in them, or remove them.")
-    at = _placed(scope, indices, shape)
+    is_numpy = node.text == "[" and 1 in shape and not any(i.kind == "index" for i in node.args[1:])
+    at = (
+        (*indices, *[WHOLE] * (len(shape) - len(indices)))
+        if is_numpy
+        else _placed(scope, indices, shape)
+    )
     for index, size in zip(at, shape, strict=True):
         if index and index is not WHOLE:
             scope.ranges.agree(index, size, span)
@@ -78,20 +83,26 @@ def _placed(scope: Scope, indices: list[Index], shape: Shape) -> Axes:
 
 def index_of(scope: Scope, item: Node, read: Read, from_zero: bool) -> Index:
     ranges, span = scope.ranges, item.span
-    if item.kind == "colon":
+    if item.kind == "colon" and not item.args:
         return WHOLE
     if item.kind == "index":
         return ranges.index(item.text, span)
+    if is_place(item):
+        return read_place(scope, item, read, from_zero)
     if item.kind == "number" and item.text.isdecimal() and len(item.text) < len(str(MAX_SIZE)):
         if (place := int(item.text) - (not from_zero)) < 0:
             raise span.error("On paper, entries count from 1. The first is `x_1`, or `x[0]`.")
         return ranges.pick(str(place + 1), tree.number(place))
+    if item.kind in ("name", "infix", "call") and is_size(scope, item):
+        return fixed_place(scope, item, read, from_zero)
     if not is_label(scope, item):
         raise span.error(f"`{span.text}` is not an index. {_ONLY}")
     label = scope.fitted(
         read_entry(scope, item, read) if item.args else scope.value(item.text, span)
     )
     array = label.args[0] if label.op == "entry" else label
+    if set(label.shape) == {1} and label is array:
+        label = tree.entry(label, (None,) * len(label.shape))
     if label.shape:
         raise span.error(f"`{span.text}` holds many labels. Pick one, as in `{span.text}_i`.")
     letters = "".join(index.letter for index in label.indices if index)
@@ -102,26 +113,6 @@ def index_of(scope: Scope, item: Node, read: Read, from_zero: bool) -> Index:
 def is_label(scope: Scope, node: Node) -> bool:
     base = node.args[0] if node.kind == "entry" else node
     return base.kind == "name" and scope.is_label(base.text)
-
-
-def one_hot(scope: Scope, label: Node) -> Reading:
-    """A row of the identity for each label."""
-    if label.kind != "name" or label.text not in scope.inputs or not scope.is_label(label.text):
-        raise label.span.error(
-            f"`{label.span.text}` is not a label. Declare one as `c: label(K)`, or a one-hot "
-            "target as `t: onehot(K)`."
-        )
-    ones = tree.ones((scope.inputs[label.text].classes,))
-    return scope.of(tree.build("onehot", scope.model.node(label.text), ones), label.span)
-
-
-def _rows_by_labels(scope: Scope, span: Span, array: Reading, labels: Node) -> Reading:
-    rows = one_hot(scope, labels)
-    if array.axes not in (1, 2):
-        raise span.error("Labels pick entries of a vector, or rows of a matrix.")
-    if array.expr is tree.eye(scope.inputs[labels.text].classes):
-        return replace(rows, span=span)
-    return scope.apply("@", span, rows, array)
 
 
 def _infer(scope: Scope, base: Node, items: list[Node]) -> None:
@@ -178,6 +169,8 @@ def read_sum(scope: Scope, node: Node, read: Read) -> Reading:
     if len({head.text for head in heads}) < len(heads) or any(h.kind != "index" for h in heads):
         raise node.span.error("A sum runs over indices that differ, as in `sum_{i,j}`.")
     indices = [scope.ranges.new(head.text, size, "the bounds of its sum") for head in heads]
+    if bounds := [item.args[1].text for item in over.args if item.is_infix("=")]:
+        scope.ranges.starts.update(dict.fromkeys(indices, int(bounds[-1] == "1")))
     with scope.ranges.binding(indices):
         term = read(scope, summand)
         for item in left_out:
@@ -196,7 +189,7 @@ def read_sum(scope: Scope, node: Node, read: Read) -> Reading:
 
 def _count(scope: Scope, node: Node, read: Read) -> Size | None:
     """How many terms the bounds of a sum give it. They must take in a whole axis."""
-    _, over, upper = node.args
+    summand, over, upper = node.args
     bounds = [item for item in over.args if item.kind == "infix" and item.text != "!="]
     first = bounds[-1].args[1].text if bounds else "1"
     last = upper.args[0] if upper.args else None
@@ -221,10 +214,54 @@ def _count(scope: Scope, node: Node, read: Read) -> Size | None:
         return int(last.text)
     if is_whole and last and last.kind == "name" and last.text in scope.model.sizes:
         return last.text
+    if (
+        last
+        and (is_whole or (first == "0" and has_places(summand)))
+        and _has_sizes(scope, last, summand)
+    ):
+        count = read_size(scope, last, read)
+        return sizes.plus(count, first == "0")
     raise node.span.error(
         "A sum runs over a whole axis, as `sum_{i=1}^N` does with a size N. It may leave one "
         "term out, as in `sum_{j != y}`."
     )
+
+
+def _has_sizes(scope: Scope, bound: Node, summand: Node) -> bool:
+    """Whether a bound such as ``D + H`` can be a whole axis. Mostly ``N - 1`` leaves a term out."""
+    if any(each.kind == "name" and not scope.has(each.text) for each in nodes_in(bound)):
+        return False
+    has_compounds = any(
+        isinstance(n, sizes.Compound)
+        for each in (*scope.inputs.values(), *scope.definitions.values())
+        for n in each.shape
+    )
+    return has_places(summand) or has_compounds or bound.text in scope.definitions
+
+
+def read_extremum(scope: Scope, node: Node, read: Read) -> Reading:
+    """``max_k`` binds its index as a sum does. ``hardmax_k`` has an entry for each k."""
+    (operand, *items), ranges = node.args, scope.ranges
+    letters = [(item.args[0] if item.args else item).text for item in items]
+    if len(set(letters)) < len(letters):
+        raise node.span.error("A maximum runs over indices that differ, as in `max_{i,j}`.")
+    if node.text == "hardmax":
+        indices, term = (
+            [ranges.index(letter, node.span) for letter in letters],
+            read(scope, operand),
+        )
+    else:
+        counts = (read_size(scope, item.args[1], read) if item.args else None for item in items)
+        indices = [ranges.new(*each, "its bound") for each in zip(letters, counts, strict=True)]
+        with ranges.binding(indices):
+            term = read(scope, operand)
+    refuse(term.if_not_summed)
+    if idle := {*indices} - {*Lowering(scope).free(scope.fitted(term))}:
+        raise node.span.error(
+            f"Nothing after this `{node.text}` has the index `{idle.pop().letter}`."
+        )
+    op = {"max": "amax", "min": "amin"}.get(node.text, node.text)
+    return scope.of(tree.over(op, tuple(indices), scope.fitted(term)), node.span, term)
 
 
 def read_table(scope: Scope, node: Node, read: Read) -> Reading:

@@ -8,6 +8,7 @@ from ..grammar.syntax import Node, comma_advice
 from ..scope import Scope
 from ..source import Span
 from .arguments import Read
+from .library import Array
 from .products import combine
 from .readings import Reading
 
@@ -19,6 +20,8 @@ def read_list(scope: Scope, node: Node, read: Read) -> Reading:
         if left.axes == 1 == right.axes:
             return scope.apply("@", span, left, right)
         return scope.apply("sum", span, combine(scope, "*", span, left, right))
+    if node.text == "[;":
+        return _blocks(scope, span, [[read(scope, arg)] for arg in node.args])
     is_shape = any(arg.text in scope.model.sizes for arg in node.args) or len(node.args) < 2
     is_list = node.text == "[" or (node.text == "(" and scope.mode != "model" and not is_shape)
     if (
@@ -32,8 +35,11 @@ def read_list(scope: Scope, node: Node, read: Read) -> Reading:
         )
         raise span.error(f"`{span.text}` is not a value. {advice}")
     parts = [read(scope, arg) for arg in node.args]
-    if scope.is_latex:
-        _refuse_blocks(parts)
+    if scope.is_latex and any(part.shape for part in parts):
+        raise span.error(
+            "It is unclear how these arrays are joined. Write `[a; b]` for one above the other, or "
+            "set them in a `bmatrix`."
+        )
     return replace(scope.apply("array", span, *parts), is_row=scope.is_latex)
 
 
@@ -44,6 +50,8 @@ def read_matrix(scope: Scope, node: Node, read: Read) -> Reading:
         raise span.error("This matrix is empty.")
     if all(len(row) == 1 and not row[0].shape for row in rows):
         return scope.apply("array", span, *(row[0] for row in rows))
+    if any(cell.shape and not (cell.is_row and len(row) == 1) for row in rows for cell in row):
+        return _blocks(scope, span, rows)
     vectors = [_row(scope, span, row) for row in rows]
     return (
         replace(vectors[0], is_row=True)
@@ -55,13 +63,27 @@ def read_matrix(scope: Scope, node: Node, read: Read) -> Reading:
 def _row(scope: Scope, span: Span, cells: list[Reading]) -> Reading:
     if len(cells) == 1 and cells[0].is_row:
         return cells[0]
-    _refuse_blocks(cells)
     return scope.apply("array", span, *cells)
 
 
-def _refuse_blocks(parts: list[Reading]) -> None:
-    for part in parts:
-        if part.shape:
-            raise part.span.error(
-                "Arrays cannot be joined as blocks. Give each part its own weights: `U x + W h`."
-            )
+def _blocks(scope: Scope, span: Span, rows: list[list[Reading]]) -> Reading:
+    """Arrays side by side, and one above another. A vector is a column unless it is transposed."""
+    cells = [cell for row in rows for cell in row]
+    if any((cell.axes or 0) > 2 for cell in cells):
+        raise span.error(
+            "Blocks are numbers, vectors and matrices. Write `concatenate` for more axes."
+        )
+    is_flat = all(cell.axes != 2 for cell in cells)
+    is_column = is_flat and len(cells) == len(rows) and not any(cell.is_row for cell in cells)
+    is_row = is_flat and len(rows) == 1 and all(cell.is_row or not cell.shape for cell in cells)
+
+    def block(cell: Reading) -> Array:
+        array = Array.of(scope, span, cell)
+        if is_column or is_row:
+            return array.reshaped(array.shape or (1,))
+        flat = (1, *array.shape) if cell.is_row else (*array.shape, 1, 1)
+        return array.reshaped(flat[:2])
+
+    if is_column or is_row:
+        return replace(Array.joined([*map(block, cells)], 0).term, is_row=is_row, is_paper=True)
+    return Array.joined([Array.joined([*map(block, row)], 1) for row in rows], 0).term

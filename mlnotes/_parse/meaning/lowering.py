@@ -15,6 +15,7 @@ from ..._language.shapes import WHOLE, Axes, Index, Indices, ShapeError, Size, p
 from ..._language.tree import Expr
 from ..scope import Scope
 from ..source import Span
+from .places import find_ranges, selection_of
 
 
 class _UnreadableError(Exception):
@@ -26,7 +27,7 @@ class Lowering(Entries):
 
     def __init__(self, scope: Scope) -> None:
         super().__init__()
-        self._ranges = scope.ranges
+        self._scope, self._ranges = scope, scope.ranges
         self._place: dict[Index, Index | None] = {}  # for each of the writer's indices, ours
         self._free: dict[Expr, Indices] = {}
         self._closed: dict[Expr, Expr] = {}
@@ -34,6 +35,7 @@ class Lowering(Entries):
     def array(self, root: Expr, indices: Sequence[Index], span: Span) -> Expr:
         """The array with an axis for each of these indices, and then the root's own."""
         try:
+            find_ranges(self._scope)
             return self._array(root, indices) if indices else self._lowered(root)
         except (TooManyAxesError, ShapeError):
             raise span.error(f"This needs more than {MAX_AXES} axes, which is the limit.") from None
@@ -46,8 +48,17 @@ class Lowering(Entries):
             found = [index for arg in node.args for index in self._free[arg]]
             for index in present(node.indices):
                 pick = self._ranges.picks.get(index)
-                found += self.free(pick) if pick else [index] * (index is not WHOLE)
-            bound = node.indices if node.op == "sum_over" else ()
+                place = self._ranges.places.get(index)
+                found += (
+                    self.free(pick)
+                    if pick
+                    else place.steps
+                    if place
+                    else [index] * (index is not WHOLE)
+                )
+            bound = (
+                node.indices if node.op in ("sum_over", "over") and node.name != "hardmax" else ()
+            )
             self._free[node] = tuple(index for index in dict.fromkeys(found) if index not in bound)
         return self._free[root]
 
@@ -106,6 +117,11 @@ class Lowering(Entries):
                 with self._placed(own, summed):
                     body = self.entry(node.args[0], at, scope + present(summed))
                 return tree.sum_over(present(summed), body)
+            case "over":
+                return self._extremum(node, at)
+            case "delta" if not self._ranges.places.keys().isdisjoint(node.indices):
+                long, place = sorted(present(node.indices), key=lambda i: i in self._ranges.places)
+                return self._selects(place, self._place[long])
             case "entry" | "delta":
                 return self._picked(node, at, scope)
             case "**" if node.args[0].op == "norm" and node.args[1] is tree.number(2):
@@ -138,6 +154,11 @@ class Lowering(Entries):
                 summed += present((own,)) * (not is_direct)
                 factors.append(self._one_hot(index, own, scope + summed))
                 axes.append(own)
+            elif index in self._ranges.places and index:
+                (own,) = self.free_indices((self._size(index),), scope + summed)
+                summed += present((own,))
+                factors.append(self._selects(index, own))
+                axes.append(own)
             else:
                 axes.append(next(kept) if index is WHOLE else index and self._place[index])
         if node.op == "entry":
@@ -145,6 +166,22 @@ class Lowering(Entries):
         else:
             body = tree.delta(present(tuple(axes))) if all(axes) else tree.number(1)
         return tree.sum_over(summed, reduce(times, [*factors, body]))
+
+    def _selects(self, index: Index, long: Index | None) -> Expr:
+        place = self._ranges.places[index]
+        counts = tuple(map(self._size, place.steps))
+        selection = selection_of(self._scope, place, self._size(index), counts)
+        return tree.selects(
+            selection, (long, *([self._place[short] for short in place.steps] or [None]))
+        )
+
+    def _extremum(self, node: Expr, at: Axes) -> Expr:
+        own, (body,) = present(node.indices), node.args
+        outer = [index for index in self.free(body) if index not in own]
+        axes = tuple(range(len(outer), len(outer) + len(own)))
+        whole = tree.build(node.name, self._array(body, [*outer, *own]), axis=axes)
+        kept = [*outer, *own] if node.name == "hardmax" else outer
+        return tree.entry(whole, (*(self._place[index] for index in kept), *at))
 
     def _one_hot(self, pick: Index, own: Index | None, scope: Indices) -> Expr:
         label = self._ranges.picks[pick]

@@ -5,10 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
+from typing import NamedTuple
 
 from ..._language.shapes import Index, Size
 from ..._language.tree import Expr
 from ..source import ShapeMismatch, Span
+
+
+class Place(NamedTuple):
+    """``2*i + k - 1``, as typed."""
+
+    steps: dict[Index, Size]
+    start: Size
+    span: Span
+    is_in_brackets: bool
 
 
 class Ranges:
@@ -17,13 +27,19 @@ class Ranges:
     A *pick* is an index that stands for one entry: a class label, or a number.
     """
 
-    def __init__(self, letters: Mapping[Size, Sequence[str]]) -> None:
+    def __init__(
+        self, letters: Mapping[Size, Sequence[str]], first_index: Mapping[Size, int]
+    ) -> None:
         self.letters = {size: list(each) for size, each in letters.items()}
         self.bound: dict[str, Index] = {}
         self.free: list[Index] = []  # those of the left side, in its order
         self.is_open = False  # a letter that nothing binds becomes a free index
         self.hints: dict[str, Size] = {}  # for each letter, the size of an axis that has it
         self.picks: dict[Index, Expr] = {}  # the label or number, counted from 0
+        self.places: dict[Index, Place] = {}  # what each index such as i + k is made of
+        self.starts: dict[Index, int] = {}  # 0 or 1, where the bounds of a sum say
+        self.first_index = dict(first_index)  # the same for each size, where it has mattered
+        self.defaults: dict[Index, Size] = {}  # for the left side's, if nothing else gives a range
         self._sizes: dict[Index, tuple[Size, str]] = {}  # each with what says so
         self._equal: list[tuple[Index, Index, Span]] = []
         self._labels = count()
@@ -89,4 +105,4 @@ class Ranges:
             self._equal.remove(pair)
             known, other = sorted(pair[:2], key=lambda each: each not in self._sizes)
             self.agree(other, self._sizes[known][0], pair[2])
-        return self._sizes[index][0] if index in self._sizes else None
+        return self._sizes[index][0] if index in self._sizes else self.defaults.get(index)

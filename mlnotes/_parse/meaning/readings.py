@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from ..._language import tree
 from ..._language.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_EXPANSION
 from ..._language.model import Model
 from ..._language.operations import OPERATIONS
 from ..._language.shapes import Shape, ShapeError
 from ..._language.tree import Expr
-from ..sketch import Sketch, fit_node
+from ..sketch import Sketch, fit_node, sketch_of
 from ..source import ShapeMismatch, Span, too_deep
 from .mismatch import explain, quoted
 from .numbers import Magnitude, NumberError, magnitude
@@ -83,6 +84,19 @@ class Builder:
         if size > MAX_CHARACTERS or expr.depth > MAX_DEPTH:
             raise too_deep(span)
         return Reading(Sketch("entry"), expr, span, size, Magnitude(has_names=True))
+
+    def built(self, expr: Expr, span: Span, *parts: Reading) -> Reading:
+        """The same, with a sketch if it can have one, and with no doubt left about its parts."""
+        for part in parts:
+            refuse(part.if_not_summed or part.if_not_scalar)
+        term = self.of(expr, span, *parts)
+        if expr.size > MAX_CHARACTERS:
+            raise too_deep(span)
+        return (
+            term
+            if tree.has(expr, *tree.INDEXED, "alias")
+            else replace(term, sketch=sketch_of(expr))
+        )
 
     def fitted(self, term: Reading) -> Expr:
         """The term's tree, where even a lenient reader cannot go on without it."""

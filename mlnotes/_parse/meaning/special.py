@@ -5,20 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+from ..._language.labels import is_mask
 from ..._language.limits import MAX_AXES
-from ..._language.shapes import Size
 from .. import spelling
-from ..grammar.syntax import Node
-from ..model.sizes import literal_size
-from ..naming import names
+from ..grammar.updates import ASSIGNED
 from ..scope import Scope
 from ..sketch import Sketch
 from ..source import Span
 from . import tensors
 from .arguments import Call, Read, axis_option, flag_option
-from .indexing import one_hot
+from .library import read_shape
 from .products import combine
 from .readings import Reading
+from .subscripts import assigned
 
 
 def norm(
@@ -54,14 +53,6 @@ def _refuse_operator_norm(span: Span, term: Reading, order: str) -> None:
     )
 
 
-def size_of(scope: Scope, span: Span, term: Reading, axis: int) -> Reading:
-    """The size of an axis, as a number."""
-    if not term.shape or not -len(term.shape) <= axis < len(term.shape):
-        raise span.error(f"`{term.span.text}` has no axis {axis}. Declare its shape.")
-    size = term.shape[axis]
-    return scope.value(size, span) if isinstance(size, str) else scope.number(size, span)
-
-
 def _norm(scope: Scope, call: Call, read: Read) -> Reading:
     (operand,), options = call.bind(1, "ord", "axis", "keepdims")
     axis = axis_option(options["axis"]) if "axis" in options else None
@@ -90,43 +81,24 @@ def _dot(scope: Scope, call: Call, read: Read) -> Reading:
 
 
 def _constant(scope: Scope, call: Call, read: Read) -> Reading:
-    """``ones(N)``, ``ones(K, D)``, ``ones((K, D))`` and ``eye(D)``."""
-    op = spelling.function(call.word)
-    items = call.args[0].args if len(call.args) == 1 and call.args[0].kind == "tuple" else call.args
-    shape = tuple(_size(scope, item, read) for item in items)
+    """``ones(N)``, ``ones(K, D)``, ``ones((K, D))`` and ``eye(D)``, and ``zeros`` as ``ones``."""
+    op, shape = spelling.function(call.word), read_shape(scope, call.args, read)
     if (
         call.options
         or not 0 < len(shape) <= (2 if op == "eye" else MAX_AXES)
         or (op == "eye" and shape[0] != shape[-1])
     ):
         raise call.span.error("Write `ones(N)`, `ones((K, D))` or `eye(D)`.")
-    return scope.make(Sketch(op, shape=(shape[0],) * 2 if op == "eye" else shape), call.span)
-
-
-def _size(scope: Scope, node: Node, read: Read) -> Size:
-    if node.kind == "number":
-        return literal_size(node.text, node.span)
-    if node.kind != "name" or scope.has(node.text):
-        size = read(scope, node)
-        if size.magnitude.value is not None:
-            return literal_size(str(size.magnitude.value), node.span)
-        if size.sketch.op == "name" and size.sketch.name in scope.model.sizes:
-            return size.sketch.name
-    sizes = names.listed(scope.model.sizes) or "none so far"
-    raise node.span.error(
-        f"`{node.span.text}` is not a size. Use a whole number, or a size from a declaration "
-        f"({sizes})."
-    )
+    if op == "eye":
+        return scope.make(Sketch(op, shape=shape[:1] * 2), call.span)
+    ones = scope.make(Sketch("ones", shape=shape), call.span)
+    return ones if op == "ones" else scope.apply("*", call.span, scope.number(0, call.span), ones)
 
 
 def _grad(scope: Scope, call: Call, read: Read) -> Reading:
     if len(call.args) != 1 or call.options or call.args[0].kind != "name":
         raise call.span.error(f"`{call.word}` takes one name of the model: `{call.word}(z)`.")
     return scope.derivative(call.args[0].text, call.span, 2 if call.word == "hessian" else 1)
-
-
-def _onehot(scope: Scope, call: Call, read: Read) -> Reading:
-    return one_hot(scope, call.bind(1)[0][0])
 
 
 def _array(scope: Scope, call: Call, read: Read) -> Reading:
@@ -136,23 +108,15 @@ def _array(scope: Scope, call: Call, read: Read) -> Reading:
     return replace(read(scope, listed), is_row=False)
 
 
-def _len(scope: Scope, call: Call, read: Read) -> Reading:
-    return size_of(scope, call.span, read(scope, call.bind(1)[0][0]), 0)
-
-
-def _reshape(scope: Scope, call: Call, read: Read) -> Reading:
-    sizes = "".join(arg.span.text for arg in call.args[1:]).strip("()").replace(",", "")
-    op = {"-11": "column", "1-1": "row"}.get(sizes.replace(" ", ""))
-    if op is None or call.options:
-        raise call.span.error(spelling.REFUSED_FUNCTIONS["reshape"])
-    return scope.apply(op, call.span, read(scope, call.args[0]))
-
-
 def _astype(scope: Scope, call: Call, read: Read) -> Reading:
     (operand, kind), _ = call.bind(2)
-    if not kind.text.startswith("float") and operand.text not in ("<", "<=", ">", ">="):
+    term = read(scope, operand)
+    is_condition = operand.text in ("<", "<=", ">", ">=") or is_mask(
+        scope.model, scope.fitted(term)
+    )
+    if not kind.text.startswith("float") and not is_condition:
         raise call.span.error("Every value is a real number already. Leave `astype` out.")
-    return read(scope, operand)
+    return term
 
 
 SPECIAL: dict[str, Callable[[Scope, Call, Read], Reading]] = {
@@ -163,13 +127,11 @@ SPECIAL: dict[str, Callable[[Scope, Call, Read], Reading]] = {
     "permute": tensors.transpose,
     "swapaxes": tensors.swapaxes,
     "ones": _constant,
+    "zeros": _constant,
     "eye": _constant,
+    ASSIGNED: assigned,
     "grad": _grad,
     "hessian": _grad,
-    "onehot": _onehot,
-    "one_hot": _onehot,
     "array": _array,
-    "len": _len,
-    "reshape": _reshape,
     "astype": _astype,
 }

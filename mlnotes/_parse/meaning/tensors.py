@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from string import ascii_lowercase
+from string import ascii_letters, ascii_lowercase
 
 from ..scope import Scope
 from ..sketch import Sketch
@@ -19,17 +19,29 @@ def einsum(scope: Scope, call: Call, read: Read) -> Reading:
             'Write the subscripts and then the arrays: `einsum("ij,j->i", W, x)`.'
         )
     subscripts, *operands = call.args
-    inputs, arrow, output = subscripts.text.partition("->")
-    if not arrow:  # NumPy keeps the letters that occur once, in alphabetical order
-        output = "".join(sorted(c for c in inputs if c != "," and inputs.count(c) == 1))
+    terms = [read(scope, operand) for operand in operands]
+    inputs, output = _written_out(subscripts.text, terms)
     is_plain = re.fullmatch("[a-zA-Z,]*", inputs) and set(output) <= set(inputs) - {","}
     if not is_plain or len(set(output)) < len(output) or len(operands) > 16:
         raise subscripts.span.error(
-            "Give one letter for each axis, with no `...`, and after `->` some of those letters, "
-            "once each."
+            "Give one letter for each axis, and after `->` some of those letters, once each."
         )
     head = Sketch("einsum", pattern=f"{inputs}->{output}")
-    return scope.make(head, call.span, *(read(scope, operand) for operand in operands))
+    return scope.make(head, call.span, *terms)
+
+
+def _written_out(subscripts: str, terms: list[Reading]) -> tuple[str, str]:
+    """Both sides of the arrow, with letters in place of ``...``."""
+    inputs, arrow, output = subscripts.partition("->")
+    if not arrow:  # NumPy keeps the letters that occur once, in alphabetical order
+        output = "..." + "".join(sorted(c for c in inputs if c.isalpha() and inputs.count(c) == 1))
+    spare, parts, most = [c for c in ascii_letters if c not in subscripts], inputs.split(","), 0
+    for k, (own, term) in enumerate(zip(parts, terms, strict=False)):
+        count = max((term.axes or 0) - len(own) + 3, 0) * ("..." in own)
+        parts[k], most = own.replace("...", "".join(spare[:count][::-1]), 1), max(most, count)
+    if most and "..." not in output:
+        return inputs, output
+    return ",".join(parts), output.replace("...", "".join(spare[:most][::-1]), 1)
 
 
 def transpose(scope: Scope, call: Call, read: Read) -> Reading:

@@ -42,6 +42,8 @@ def read_declaration(colon: Token, tokens: Tokens, name_size: NameSize) -> Decla
     if not tokens:
         raise colon.span.error(f"A shape should follow. {EXAMPLES}")
     span = span_of(tokens)
+    if by_columns := _by_columns(tokens, name_size):
+        return by_columns
     if has_sign(tokens, "="):
         raise span.error(
             "A name is either declared or defined. A definition gets its shape by itself, and "
@@ -59,6 +61,27 @@ def read_declaration(colon: Token, tokens: Tokens, name_size: NameSize) -> Decla
     assert found.value is not None
     given = replace(found.value, kind=remarked) if remarked else found.value
     return replace(found, value=replace(given, shape=_shape_of_kind(given.kind, given.shape, span)))
+
+
+def _by_columns(tokens: Tokens, name_size: NameSize) -> Declaration | None:
+    """``onehot(K, N, axis=0)`` and ``onehot(N, K).T`` have a column for each example."""
+    kind, rest = _KINDS.get(tokens[0].text, REAL), tokens[1:]
+    found = (
+        re.search(r"(,(?:axis|dim)=(0|1|-1)\)|\)\.T)$", flat(rest)) if kind.sums_to_one else None
+    )
+    if not found:
+        return None
+    cut = len(rest) - (5 + (found[2] == "-1") if found[2] else 3)
+    shape = read_sizes(rest[1:cut], span_of(tokens), name_size)
+    is_turned = found[2] in ("0", None) and len(shape) > 1
+    if is_turned and len(shape) > 2 or (found[2] == "1" and len(shape) != 2):
+        raise span_of(tokens).error(
+            f"The classes come last, or first in a matrix: `{kind.name}(K, N, axis=0)`."
+        )
+    shape = shape if found[2] else shape[::-1]
+    _require_classes(kind, shape[::-1] if is_turned else shape, span_of(tokens))
+    columns = replace(kind, axis=0, requirement=kind.requirement.replace("rows", "columns"))
+    return Declaration(Input(shape, columns if is_turned else kind))
 
 
 def _without_remark(tokens: Tokens) -> tuple[Tokens, Kind | None]:
@@ -125,7 +148,9 @@ def _of_kind(tokens: Tokens, name_size: NameSize) -> Declaration:
     if flat(tokens) in SCALARS:
         return Declaration(Input(()))
     kind, sizes = _kind(tokens)
-    shape = read_sizes(sizes, span, name_size)
+    shape = read_sizes(
+        sizes, span, name_size, is_one_size=kind.is_symmetric or kind.sums_to_one or kind.is_label
+    )
     if kind.is_label:
         _require_classes(kind, shape, span)
         return Declaration(Input(shape[:-1], kind, classes=shape[-1]))

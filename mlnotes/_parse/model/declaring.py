@@ -40,8 +40,8 @@ class Places:
         self.spans[name], self.roles[name] = span, role
         return name
 
-    def clash(self, name: str, span: Span, role: Role) -> ModelError:
-        line, first_role = self.spans[name].line, self.roles[name]
+    def clash(self, name: str, span: Span, role: Role, shown: str = "") -> ModelError:
+        line, first_role, name = self.spans[name].line, self.roles[name], shown or name
         if "size" in (role, first_role):
             message = (
                 f"is both a size and a variable (see line {line}). Rename one of them; "

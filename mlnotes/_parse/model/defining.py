@@ -12,25 +12,28 @@ from ..._language.notation import key
 from ..._language.shapes import WHOLE, Index
 from ..._language.tree import Expr
 from .. import spelling
-from ..lexing.tokens import Tokens, flat, has_sign, span_of, split
+from ..lexing.tokens import Tokens, after_group, flat, has_sign, inside, span_of, split
 from ..meaning.expressions import read, read_expression
 from ..meaning.functions import OwnFunction, formula_at
 from ..meaning.lowering import Lowering
+from ..meaning.places import has_places
 from ..meaning.readings import Reading
+from ..meaning.size_terms import read_size
 from ..naming import names
 from ..naming.survey import calls_of
 from ..naming.symbols import symbols_in
 from ..scope import Scope
-from ..sides import lowered, parse_side
+from ..sides import lowered, parse_side, read_parts
 from .declaring import Places
-from .outline import Statement
+from .outline import Outline, Statement
 from .targets import Target, indices_in, read_target
+from .variables import Variables, variables_in
 
 
 class Definer:
-    def __init__(self, scope: Scope, definitions: list[Statement], places: Places) -> None:
-        self.scope, self.places = scope, places
-        self.statements = [each for statement in definitions for each in _unchained(statement)]
+    def __init__(self, scope: Scope, outline: Outline, places: Places) -> None:
+        self.scope, self.places, self._variables = scope, places, Variables(outline, places)
+        self.statements = [each for whole in outline.definitions for each in _unchained(whole)]
         self.as_typed: dict[str, tuple[Expr, Expr]] = {}
         self._heads = [read_target(each.left, ()) for each in self.statements]
         self._wholes = {key(head.name): head.span for head in self._heads if head}
@@ -99,9 +102,13 @@ class Definer:
     def _define(self, statement: Statement) -> None:
         scope, (left, _, right) = self.scope, statement
         first, *others = split(right, "=")
+        if has_sign(inside(left, "("), ",") and variables_in(left):
+            self._define_several(statement)
+            return
         target = read_target(left, indices_in(scope, left, first))
         if target is None:
             raise _not_a_name(left)
+        self._refuse_recurrence(target, first)
         term, indices = self._read(target, statement._replace(right=first))
         expr = lowered(scope, term, indices, self._declared_shape(target))
         for other in others:
@@ -111,6 +118,9 @@ class Definer:
                     "A definition has one formula. Keep the first, and check that this one equals "
                     "it as a claim."
                 )
+        variables = variables_in(left) if not indices else []
+        if variables and self._variables.assign(variables[0], replace(term, expr=expr), statement):
+            return
         name = self._name(target, expr)
         names.check_name(name, target.span, scope.model)
         if term.expr is not expr:
@@ -122,11 +132,45 @@ class Definer:
         if target.parameters is not None:
             scope.functions[name] = OwnFunction(target.parameters, first, target.letters)
 
+    def _define_several(self, statement: Statement) -> None:
+        """``N, D = x.shape`` or ``a, b = np.split(z, 2)``. All are read before any is assigned."""
+        scope, variables = self.scope, variables_in(statement.left)
+        parts = read_parts(scope, variables, statement.right, statement.sign)
+        self._variables.waiting = [scope.fitted(term) for _, term in parts]
+        for variable, term in parts:
+            if not self._variables.assign(variable, term, statement):
+                target = read_target([variable], ())
+                if target is None:
+                    raise _not_a_name([variable])
+                name = self._name(target, scope.fitted(term))
+                names.check_name(name, target.span, scope.model)
+                scope.define(name, term)
+
+    def _refuse_recurrence(self, target: Target, right: Tokens) -> None:
+        for symbol, end in symbols_in(right) if target.letters else ():
+            scripts = [*symbol.subscripts, symbol.tag, right[end : after_group(right, end)][1:-1]]
+            is_shifted = any(
+                has_sign(inside(s, "(["), "+", "-") and flat(inside(s, "([")[:1]) in target.letters
+                for s in scripts
+            )
+            if (
+                symbol.stem == target.notation.stem
+                and is_shifted
+                and not (symbol.subscripts and self.scope.matches(symbol))
+            ):
+                raise symbol.span.error(f"This is a recurrence. {spelling.UNROLL}")
+
     def _read(self, target: Target, statement: Statement) -> tuple[Reading, list[Index]]:
         scope, ranges = self.scope, self.scope.ranges
         ranges.start_statement()
         indices = [ranges.make_free(letter) for letter in target.letters]
-        term = read_expression(scope, parse_side(scope, statement.right, statement.sign))
+        side = parse_side(scope, statement.right, statement.sign)
+        if target.name in scope.model.sizes and side.kind == "infix":  # as in C = H * E
+            with suppress(ModelError):
+                read_size(scope, side, read, may_be_new=True)
+        term = read_expression(scope, side)
+        if has_places(side):  # nothing else may say how far i runs in x[i + k]
+            ranges.defaults.update(zip(indices, self._declared_shape(target) or (), strict=False))
         used = Lowering(scope).free(scope.fitted(term)) if indices else ()
         if missing := [index.letter for index in indices if index not in used]:
             raise target.span.error(

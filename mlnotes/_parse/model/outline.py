@@ -11,7 +11,8 @@ from ..._language.notation import key
 from .. import spelling
 from ..grammar.statements import statements
 from ..grammar.syntax import refuse_keyword
-from ..lexing.tokens import Token, Tokens, flat, has_sign, outside_brackets, span_of, split
+from ..grammar.updates import as_assignment, is_update
+from ..lexing.tokens import Token, Tokens, flat, has_sign, inside, outside_brackets, span_of, split
 from ..naming.survey import Survey
 from ..naming.symbols import gather, symbols_in
 from ..sides import is_range
@@ -30,6 +31,7 @@ class Outline:
     definitions: list[Statement] = field(default_factory=list)
     assumptions: list[Tokens] = field(default_factory=list)
     facts: list[tuple[Tokens, str]] = field(default_factory=list)  # a name, and its kind
+    in_place: set[int] = field(default_factory=set)  # where each update such as `x -= m` starts
     survey: Survey = field(default_factory=Survey)
 
 
@@ -47,11 +49,15 @@ def outline(tokens: Tokens) -> Outline:
         statement = statement[is_where or statement[0].is_sign("for") :]
         refuse_keyword(statement[0])
         found.survey.look_for_layers(statement)
+        if is_update(statement):
+            found.in_place.add(statement[0].span.start)
+            statement = as_assignment(statement)
         if is_assumption(statement):
             found.assumptions.append(statement)
             found.survey.look_at(statement)
         else:
             _sort(found, _split(statement), is_where, has_where)
+    _declare_by_shapes(found)
     if len(found.definitions) > MAX_DEFINITIONS:
         raise found.definitions[MAX_DEFINITIONS].sign.span.error(
             f"The model has too many definitions: the limit is {MAX_DEFINITIONS:,}."
@@ -60,6 +66,16 @@ def outline(tokens: Tokens) -> Outline:
         named = gather(each.left, 0)[0].named() if each.left[0].kind == "name" else None
         found.survey.alone.discard(key(named[0]) if named else ())
     return found
+
+
+def _declare_by_shapes(found: Outline) -> None:
+    """``N, D = x.shape`` declares x, if nothing else does."""
+    known = {token.text for each in found.declarations for token in each.left}
+    for left, sign, right in found.definitions:
+        is_shape = flat(right[1:]) in (".shape", ".size()") and has_sign(inside(left, "("), ",")
+        if is_shape and right[0].text not in known and not any(token.text == "_" for token in left):
+            found.declarations.append(Statement(right[:1], sign.sign(":"), left))
+        known.update(token.text for token in (*left, *right[:is_shape]))
 
 
 def _without_goal(statement: list[Token]) -> list[Token]:

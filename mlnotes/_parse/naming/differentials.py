@@ -105,6 +105,25 @@ class Differentials:
             return True
         return bool(scope.model.output) and self._emit([sign], self._variable(symbol))
 
+    def take_shadowed(self, symbol: Symbol) -> bool:
+        """Beside ``out`` a model may have a ``dout``. In dL/dout and dout/dx it is no name."""
+        words, scope = self.words, self.scope
+        if scope.mode == "model" or symbol.stem[:1] != "d" or not scope.matches(symbol):
+            return False
+        before = flat(words.done[-12:])
+        is_below = not symbol.word.is_spaced and re.search(r"∂\d?\w+(⟦[^⟧]*⟧)?/$", before)
+        ahead = len(words.group()) if words.sees("[") else 0
+        slash, below = words.peek(ahead), words.peek(ahead + 1)
+        is_above = (
+            slash and below and slash.is_sign("/") and not (slash.is_spaced or below.is_spaced)
+            and below.text[0] == "d" and scope.is_value(below.text[1:]) and not scope.has(below.text)
+        )  # fmt: skip
+        found = (
+            words.recogniser.known(symbol.with_stem(symbol.stem[1:])) if symbol.stem[1:] else None
+        )
+        sign = replace(symbol.word, kind="sign", text="∂", font="", accent="")
+        return bool(is_below or is_above) and self._emit([sign], found)
+
     def _is_before_name(self) -> bool:
         token = self.words.coming
         return token is not None and (token.kind == "name" or token.is_sign("/", "("))

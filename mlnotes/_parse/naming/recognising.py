@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..._language.notation import GREEK, key
-from ..lexing.tokens import Token, Tokens, flat
+from ..lexing.tokens import Token, Tokens, flat, has_sign
 from ..scope import Scope
 from .symbols import Symbol, gather, with_lower_part
 
@@ -142,7 +142,7 @@ class Recogniser:
         scope, first = self.scope, index[0]
         is_paper = symbol.word.is_latex or scope.mode == "answer"
         is_same_letter = name in self._matches(symbol)
-        if first.kind == "number":
+        if first.kind == "number" and not index[1:]:
             is_meant = is_paper or key(name) not in scope.survey.alone
             is_meant |= all(isinstance(size, int) for size in scope.shape(name))
             is_row = len(all_) < len(scope.shape(name))
@@ -157,6 +157,8 @@ class Recogniser:
 
     def indices(self, script: Tokens) -> list[list[Token]] | None:
         """What a script holds, if that is only index letters, numbers and labels."""
+        if has_sign(script, "+", "-"):
+            return self._arithmetic(script)
         found: list[list[Token]] = []
         position = 0
         while position < len(script):
@@ -178,6 +180,16 @@ class Recogniser:
                 return None
             position = end
         return found or None
+
+    def _arithmetic(self, script: Tokens) -> list[list[Token]] | None:
+        """``i + k`` is a place in a window. With one index, ``t - 1`` is more often a step in time."""
+        tokens: list[Token] = []
+        for token in script:
+            is_joined = token.kind == "name" and token.is_latex and not self.scope.has(token.text)
+            for text in token.text if is_joined and not token.is_word else [token.text]:
+                is_index = token.kind == "name" and text in self.letters
+                tokens.append(token.respelled("index" if is_index else token.kind, text))
+        return [tokens] if len({t.text for t in tokens if t.kind == "index"}) > 1 else None
 
     def _label(self, symbol: Symbol | None) -> list[list[Token]] | None:
         if symbol is None or (symbol.stem in self.letters and not symbol.subscripts):
@@ -225,7 +237,11 @@ class Recogniser:
 def _digits_apart(indices: list[list[Token]], axes: int) -> list[list[Token]]:
     """``A_12`` is row 1 and column 2 of a matrix."""
     first = indices[0][0]
-    if len(indices) == 1 and first.kind == "number" and len(first.text) == axes > 1:
+    if (
+        len(indices) == 1 == len(indices[0])
+        and first.kind == "number"
+        and len(first.text) == axes > 1
+    ):
         return [[replace(first, text=digit)] for digit in first.text]
     return indices
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
 
 from .. import spelling
-from ..lexing.tokens import COMPARISONS, Token, Tokens, flat, inside, split
+from ..lexing.tokens import COMPARISONS, Token, Tokens, flat, has_sign, inside, split
 from .recognising import bracketed
 from .survey import SUM_WORDS, as_sum, is_like_a_name, with_plain_bounds
 from .symbols import Symbol, letters_of, script_letters, symbols_in, with_lower_part
@@ -26,6 +27,8 @@ class Summation:
     def take(self, symbol: Symbol) -> bool:
         """Whether this is a sum. ``sum(x)`` and ``Σ(x)`` of a whole array are left as calls."""
         words, stem = self.words, symbol.stem
+        if stem in ("max", "min", "hardmax"):
+            return self._extremum(symbol)
         if stem not in SUM_WORDS or self.scope.matches(symbol.bare()) or self._is_matrix(symbol):
             return False
         if is_like_a_name(symbol, words.coming):
@@ -50,6 +53,41 @@ class Summation:
         words.done.append(replace(place, kind="sign", text="sum"))
         upper = [list(inside(symbol.superscript, "{("))] if symbol.superscript else []
         words.put_back([*bracketed(place, items), *bracketed(place, upper)])
+        return True
+
+    def _extremum(self, symbol: Symbol) -> bool:
+        """``max_k``, as ``over max ⟦k⟧``. That over a variable, as in min_w L, is not read."""
+        words, (head, rest) = self.words, as_sum(symbol)
+        # In 0 <= k < K, the index and its bound are kept.
+        scripts = [
+            s[2:] if flat(s[:2]) == "0<=" and flat(s[3:4]) == "<" else s for s in head.subscripts
+        ]
+        letters = [flat(split(script, "<")[0]) for script in scripts]
+        is_index = all(
+            k in words.letters or (re.fullmatch(r"[a-z]'*", k) and not self.scope.is_value(k))
+            for k in letters
+        )
+        is_index &= all(
+            s is not typed or not has_sign(s, "<")
+            for s, typed in zip(scripts, head.subscripts, strict=True)
+        )
+        if not (letters and is_index and (rest or words.coming)) or self.scope.matches(symbol):
+            return False
+        place = replace(symbol.word, span=symbol.span)
+        words.letters.update(letters)
+        words.done += [replace(place, kind="sign", text="over"), place.sign(symbol.stem)]
+        words.put_back(
+            [
+                *bracketed(
+                    place,
+                    [
+                        [place.respelled("index", k), *s[1:] * has_sign(s, "<")]
+                        for k, s in zip(letters, map(list, scripts), strict=True)
+                    ],
+                ),
+                *rest,
+            ]
+        )
         return True
 
     def _is_matrix(self, symbol: Symbol) -> bool:

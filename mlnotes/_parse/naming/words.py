@@ -24,8 +24,9 @@ from ..lexing.tokens import (
     split,
 )
 from ..scope import ONES, ZEROS, Scope
+from .brackets import SquareBrackets
 from .differentials import Differentials
-from .recognising import Found, Recogniser, bracketed
+from .recognising import Found, Recogniser
 from .splitting import split_word
 from .summation import Summation
 from .survey import summed_letters, sums_in
@@ -51,6 +52,7 @@ class Words:
         self.letters = {*letters, *(k for s in sums_in(tokens) for k in summed_letters(s))}
         self.recogniser = Recogniser(scope, self.letters)
         self._summation, self._differentials = Summation(self), Differentials(self)
+        self._brackets = SquareBrackets(self)
 
     # The stream of tokens
 
@@ -102,8 +104,8 @@ class Words:
             self._ones(token)
         elif token.is_sign("_"):
             self._subscript(token)
-        elif token.is_sign("[") and self._starts_index(token):
-            self._square_index(token)
+        elif token.is_sign("[") and self._brackets.take(token):
+            return
         elif token.is_sign("^") and self.sees("{", ahead=1) and self.sees("*", ahead=2):
             self.done += [token.sign("**"), self.take(3)[1]]  # as in x^{⊙ 2}
         else:
@@ -115,6 +117,8 @@ class Words:
         is_option = (
             self.sees("=", ahead=1) and self.follows(",", "(") and token.text not in self.letters
         )
+        if is_option and token.text in spelling.KEYWORDS:
+            return True
         is_option = is_option and (len(token.text) > 1 or (token.text == "p" and self.follows(",")))
         is_library = token.text in spelling.PREFIXES and self.sees(".", ahead=1)
         is_keyword = keyword.iskeyword(token.text) and not token.is_latex
@@ -141,14 +145,27 @@ class Words:
             self.put_back(symbol.as_power if letter == word.text else ())
         elif self._summation.take(symbol) or self._delta(symbol):
             return
+        elif self._differentials.take_shadowed(symbol):
+            return
         elif word.text == "grad" and self.sees("(") and not self.scope.is_function("grad"):
             self.done.append(word.respelled("function", "grad"))  # even beside a value of that name
         elif (found := self.recogniser.known(symbol)) and not self._is_run_together(found, typed):
             self.emit(found)
+        elif self._is_identity_with_size(symbol):
+            self.done.append(replace(word, kind="function", text="eye", span=symbol.span))
+            size = symbol.subscripts[0]
+            self.put_back([word.sign("("), *size, size[-1].sign(")"), *symbol.as_power])
         elif not (
             self._function(symbol) or self._differentials.take_word(symbol) or self._split(typed)
         ):
             self._new(symbol)
+
+    def _is_identity_with_size(self, symbol: Symbol) -> bool:
+        """As in ``I_{D + H}``. With a plain size, ``I_D`` is a name."""
+        script = symbol.subscripts[0] if len(symbol.subscripts) == 1 else ()
+        names = [token.text for token in script if token.kind == "name"]
+        is_size = bool(names) and all(name in self.scope.model.sizes for name in names)
+        return symbol.stem == "I" and len(script) > 1 and is_size
 
     def _is_bare_index(self, word: Token) -> bool:
         is_compared = self.sees("=", "==", "!=") or self.follows("=", "==", "!=")
@@ -160,8 +177,8 @@ class Words:
         if found.name == word.text or not word.text.isalpha() or word.text in GREEK:
             return False
         return (
-            len(split_word(self.recogniser, word, typed[1:], self.sees("("))) > 1
-            and found.name.replace("_", "") == word.text
+            found.name.replace("_", "") == word.text
+            and len(split_word(self.recogniser, word, typed[1:], self.sees("("))) > 1
         )
 
     def emit(self, found: Found) -> None:
@@ -220,10 +237,12 @@ class Words:
         is_called = self.sees("(", "'") or flat(symbol.as_power) == "'"
         if spelling.function(word) == "sigmoid" and not spelling.is_function(word):
             is_called = (is_called or self.sees("[", "{")) and flat(symbol.as_power) in ("", "'")
-        elif symbol.stem in ("max", "min", "argmax", "argmin") and symbol.subscripts:
+        elif symbol.stem in ("max", "min", "argmax", "argmin") and head.subscripts:
+            if self.sees("(") and len(flat(symbol.subscripts[0])) > 3:
+                return False  # such as max_pool2d
             raise symbol.span.error(
-                f"`{symbol.span.text}`, the {symbol.stem} over an index, is not in the language. "
-                "`max(a, b)` compares two values, and `logsumexp` is a smooth maximum."
+                f"`{symbol.span.text}` is not in the language. A maximum runs over an index, as in "
+                "`max_k z_k`, or compares two values, as in `max(a, b)`."
             )
         if not (spelling.is_function(word) or (is_called and spelling.is_callable(word))):
             return False
@@ -257,7 +276,8 @@ class Words:
         if found is None or self._has_arithmetic(symbol):
             raise symbol.span.error(
                 f"The scripts of `{symbol.span.text}` are not read. An index is one letter, a "
-                "number or a label, with no arithmetic."
+                "number, a label, or a sum of indices such as `i + k`. For a recurrence, unroll "
+                "two or three steps, each with names of its own."
             )
         name, word = found.name, found.tokens()[0]
         is_identity = bool(spelling.IDENTITY.fullmatch(name) or scope.size_of_identity(name))
@@ -376,58 +396,7 @@ class Words:
         parts = [self.recogniser.indices(part) for part in split(inside(script, "{("), ",")]
         if not script or None in parts:
             raise mark.span.error("After a bracket, a subscript is an index, a number or a label.")
-        self._indexed(script[-1], [index for part in parts for index in part or ()], "⟦")
-
-    def _starts_index(self, bracket: Token) -> bool:
-        last = self.done[-1] if self.done else bracket
-        is_code = any(t.is_sign(":") or t.text in ("None", "newaxis") for t in self.group()[:8])
-        is_attribute = len(self.done) > 1 and self.done[-2].is_sign(".")
-        is_array = last.kind == "name" and bool(self.scope.shape(last.text))
-        is_turned = last.kind == "raised" or last.opens < 0
-        if not (
-            is_attribute or is_array or is_turned or (last.kind == "name" and not bracket.is_latex)
-        ):
-            return False
-        parts = split(self.group()[1:-1], ",")
-        is_short = all(
-            len(part) == 1 or (len(part) == 4 and part[1].is_sign("[")) for part in parts
-        )
-        if has_sign(self.group()[1:-1], "=", *COMPARISONS):
-            return False
-        is_meant = (is_array or is_attribute) and not (bracket.is_spaced or bracket.is_latex)
-        is_letters = is_short and all(self._bracket_item(part) for part in parts)
-        return is_code or is_meant or (is_letters and not bracket.is_spaced)
-
-    def _square_index(self, bracket: Token) -> None:
-        group = self.take(len(self.group()))
-        items = [self._bracket_item(part) or list(part) for part in split(group[1:-1], ",")]
-        self._indexed(group[-1], items, "[")
-
-    def _bracket_item(self, part: Tokens) -> list[Token] | None:
-        if len(part) == 4 and part[1].is_sign("[") and self.scope.is_label(part[0].text):
-            inner = self._bracket_item(part[2:3])
-            return inner and [part[0], *bracketed(part[3], [inner])]
-        if len(part) != 1 or part[0].kind not in ("name", "number"):
-            return None
-        (token,) = part
-        if token.kind == "number" or (
-            token.text not in self.letters and self.scope.is_label(token.text)
-        ):
-            return [token]
-        is_letter = token.text in self.letters or (len(token.text) == 1 and token.text.islower())
-        is_value = (
-            token.is_latex and self.scope.is_value(token.text) and token.text not in self.letters
-        )
-        return [token.respelled("index", token.text)] if is_letter and not is_value else None
-
-    def _indexed(self, place: Token, items: list[list[Token]], style: str) -> None:
-        """After ⟦, the sign ``from0`` says that numbers count as in NumPy."""
-        opening, *rest = bracketed(place, items)
-        array = self.done[-1] if self.done else place
-        for item, size in zip(items, self.scope.shape(array.text), strict=False):
-            self.scope.ranges.hints.setdefault(flat(item), size)
-        self.letters.update(token.text for token in rest if token.kind == "index")
-        self.done += [opening, *[place.sign("from0")] * (style == "["), *rest]
+        self._brackets.emit(script[-1], [index for part in parts for index in part or ()], "⟦")
 
 
 def _glued(tokens: Tokens) -> list[Token]:
