@@ -41,7 +41,7 @@ class Raising:
     ) -> None:
         """``with_diag`` scales rows and columns by ``diag(v) @``, as is usual in a Jacobian.
 
-        No bracket that is larger than all these ``shapes`` is made for the sake of a shorter formula.
+        No bracket larger than all these ``shapes`` is made for the sake of a shorter formula.
         """
         self.widest = max([2, *map(len, shapes)])
         self.signal_costs: dict[str, float] = {}  # what each grad(z) would take to write out

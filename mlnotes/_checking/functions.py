@@ -89,7 +89,8 @@ class Function:
         frames = traceback.extract_tb(error.__traceback__)[1:]
         own = [frame for frame in frames if frame.filename == frames[0].filename]
         place = f" at `{own[-1].line}`" if own and own[-1].line else ""
-        return f"The {self.role} raised an error{place}. {traceback.format_exception_only(error)[-1]}".strip()
+        cause = traceback.format_exception_only(error)[-1].strip()
+        return f"The {self.role} raised an error{place}. {cause}"
 
 
 class Layer:
@@ -117,7 +118,7 @@ class Layer:
         # The array is copied at once: the function may fill the same buffer on its next call.
         got = numbers(self._result(name, point))
         self.is_coarse |= got.dtype == np.float16
-        shape = point.sizes(self.model.derivative_shape(name, self.order))
+        shape = self._shape(name, point)
         return got.reshape(shape) if {*shape, *got.shape} <= {1} else got
 
     def loss(self, point: Point) -> Array:
@@ -125,6 +126,9 @@ class Layer:
 
     def output(self, point: Point) -> Array:
         return numbers(self._forwards(point)[0])
+
+    def _shape(self, name: str, point: Point) -> tuple[int, ...]:
+        return point.sizes(self.model.derivative_shape(name, self.order))
 
     def _forwards(self, point: Point) -> tuple[Any, Any]:
         result = self.forward(point) if self.forward else (None, None)
@@ -175,15 +179,13 @@ class Layer:
     def _order_of(self, result: Sequence[Any], point: Point) -> Sequence[str] | None:
         """The first of the likely orders in which the shapes fit, or failing that, the length."""
 
-        def misfits(places: Sequence[str]) -> int:
-            shapes = (
-                point.sizes(self.model.derivative_shape(n, self.order)) if n else () for n in places
-            )
-            return sum(
-                np.shape(part) != shape
-                for part, shape in zip(result, shapes, strict=True)
+        def misfits(places: Sequence[str]) -> set[str]:
+            return {
+                name
+                for name, part in zip(places, result, strict=True)
                 if isinstance(part, np.ndarray | float)
-            )
+                and np.shape(part) != (self._shape(name, point) if name else ())
+            }
 
         is_one_array = len(self.names) == 1 and not any(
             isinstance(p, np.ndarray) and p.ndim for p in result
@@ -191,15 +193,14 @@ class Layer:
         if is_one_array and self.model.derivative_shape(self.names[0], self.order):
             return None  # a gradient may be given as a list of its entries
         if self._places is None or len(self._places) != len(result):
+            # A part that nobody asked for is known only by its shape, so that has to fit.
             orders = [each for each in self._orders() if len(each) == len(result)]
-            self._places = min(orders, key=misfits, default=None)
-            shape = point.sizes(self.model.derivative_shape(self.names[0], self.order))
-            if (
-                len(self.names) == 1
-                and len(shape) > 1
-                and [np.shape(p) for p in result] == [shape[1:]] * shape[0]
-            ):
-                self._places = None  # or of its rows
+            orders = [each for each in orders if misfits(each) <= {*self.names, VALUE}]
+            self._places = min(orders, key=lambda each: len(misfits(each)), default=None)
+            shape = self._shape(self.names[0], point)
+            is_by_rows = len(shape) > 1 and [np.shape(p) for p in result] == [shape[1:]] * shape[0]
+            if len(self.names) == 1 and is_by_rows:
+                self._places = None
         return self._places
 
     def _orders(self) -> Iterator[Sequence[str]]:

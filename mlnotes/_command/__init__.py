@@ -42,6 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     add("names", nargs="+", metavar="NAME", help="what to differentiate by")
     add("--format", choices=derive.FORMATS, default="text")
     add("--of", metavar="NAME", help="the definition to differentiate, if not the last")
+    add("--upstream", metavar="NAME", help="the gradient of the loss by the output, such as dout")
     add("--order", type=int, choices=(1, 2), default=1, help="2 for a Hessian")
     return parser
 

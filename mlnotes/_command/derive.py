@@ -17,7 +17,13 @@ FORMATS: dict[str, Callable[[Derivation], str]] = {
 
 
 def run(options: Namespace) -> bool:
-    derivation = derive(text_of(options.model), options.names, of=options.of, order=options.order)
+    derivation = derive(
+        text_of(options.model),
+        options.names,
+        of=options.of,
+        order=options.order,
+        upstream=options.upstream,
+    )
     report = derivation.check()
     if not report:
         print(report, file=sys.stderr)

@@ -15,7 +15,7 @@ from .._questions.posing import HINT, posed
 from .._questions.question import Question
 from .files import text_of
 
-_OPTIONS: dict[str, Any] = {"of": str, "order": int, "tolerance": float}
+_OPTIONS: dict[str, Any] = {"of": str, "order": int, "upstream": str, "tolerance": float}
 
 
 class Item(NamedTuple):

@@ -135,6 +135,13 @@ def has_many_axes(root: Expr) -> bool:
     return any(len(n.shape) > 2 or _needs_indices(n) for n in tree.nodes(root))
 
 
+def mixes_notations(root: Expr) -> bool:
+    """Whether it has indices beside an operation that paper can show only by other indices."""
+    nodes = tree.nodes(root)
+    has_wide = any(_needs_indices(n) or (len(n.shape) > 2 and n.args) for n in nodes)
+    return has_wide and any(node.op in tree.INDEXED for node in nodes)
+
+
 def _needs_indices(node: Expr) -> bool:
     if node.op in tree.SELECTING:
         return not node.selection.is_block

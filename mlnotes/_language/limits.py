@@ -11,6 +11,7 @@ MAX_EXPANSION = 200_000  # characters and operations that macros and functions m
 MAX_FORMULA_SIZE = 5_000  # names, numbers and operations in a gradient written out in full
 MAX_LINES = 60  # signs of equality in one piece of working
 MAX_NAME_LENGTH = 100
+MAX_PARTS = 64  # that an array is split into, and terms in a size
 MAX_PRIMES = 4  # on one function
 MAX_SIZE = 1_000_000_000  # of an axis whose size is written as a number
 MASKED = 10**30  # minus this stands for -inf in a mask: its exponential is 0, and 0 times it is too

@@ -105,8 +105,8 @@ class _Product:
 
     def _is_used(self, selector: Selector) -> bool:
         """Whether anything else has its short indices."""
-        holders = [*self.factors, *(each for each in self.selectors if each is not selector)]
-        used = {*self.sums, *(index for holder in holders for index in holder.indices)}
+        used = {*self.sums, *(index for factor in self.factors for index in factor.indices)}
+        used.update(i for each in self.selectors if each is not selector for i in each.indices)
         return not used.isdisjoint(selector.short)
 
     def _gather(self, selector: Selector, is_last: bool) -> None:

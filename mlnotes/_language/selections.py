@@ -117,5 +117,5 @@ def scatter(array: Any, axis: int, selection: Selection) -> Any:
     if selection.kind == "reshape":
         return array.reshape(*before, selection.length, *after)
     total, lead = np.zeros((*before, int(selection.length) + 1, *after)), (slice(None),) * axis
-    np.add.at(total, (*lead, places(selection)), array)
+    np.add.at(total, (*lead, places(selection)), array)  # type: ignore[arg-type]
     return total[(*lead, slice(-1))]

@@ -18,12 +18,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
+from .limits import MAX_PARTS
 from .shapes import ShapeError, Size
 
 Monomial = tuple[str, ...]  # names and floors, multiplied together
 Terms = dict[Monomial, int]
-
-_MOST_TERMS = 64
 
 
 class Compound(str):
@@ -61,8 +60,8 @@ def written(terms: Terms) -> Compound:
 
 def _size(terms: Mapping[Monomial, int]) -> Size:
     kept = sorted(filter(terms.get, terms), key=lambda m: (not m, terms[m] < 0, -len(m), m))
-    if len(kept) > _MOST_TERMS:
-        raise ShapeError(f"it needs a size of more than {_MOST_TERMS} terms, which is the limit")
+    if len(kept) > MAX_PARTS:
+        raise ShapeError(f"it needs a size of more than {MAX_PARTS} terms, which is the limit")
     if not any(kept):
         return terms.get((), 0)
     (first, *more), is_alone = kept[0], len(kept) == 1 and terms[kept[0]] == 1
@@ -119,7 +118,7 @@ def _long_division(top: Size, bottom: Size) -> Size:
         return min(terms_of(size).items(), key=lambda term: (-len(term[0]), term[0]))
 
     whole: Size = 0
-    for _ in range(_MOST_TERMS):
+    for _ in range(MAX_PARTS):
         if (rest := minus(top, times(whole, bottom))) == 0:
             return whole
         whole = plus(whole, _size(dict(_multiples(dict([leading(rest)]), leading(bottom)))))

@@ -40,7 +40,7 @@ def einsum(operands: Sequence[Labelled], result: Indices) -> Expr:
 
 
 def _within(array: Expr, change: Callable[[Expr], Expr]) -> Expr | None:
-    """A change of axes, made to the operands of an entrywise operation if it costs nothing there."""
+    """A change of axes, made to the operands of an entrywise operation if it is free there."""
     is_even = all(arg.shape in ((), array.shape) for arg in array.args)
     if not (array.is_entrywise and is_even) or array.size > _LONGEST:
         return None

@@ -203,9 +203,13 @@ def _listed(names: list[str]) -> str:
 
 def _two_slopes(node: Expr) -> tuple[Expr, Fraction, Fraction] | None:
     """The switch of ``0.1 + 0.9 * step(z)``, with its values above and below 0."""
-    low, rise = (node.args[0], node.args[1]) if node.op == "+" else (node, node)
-    if low.op == "number" and rise.op == "*" and [a.op for a in rise.args] == ["number", "step"]:
-        return rise.args[1].args[0], low.value + rise.args[0].value, low.value
+    for low, rise in (node.args, node.args[::-1]) if node.op == "+" else ():
+        if (
+            low.op == "number"
+            and rise.op == "*"
+            and [a.op for a in rise.args] == ["number", "step"]
+        ):
+            return rise.args[1].args[0], low.value + rise.args[0].value, low.value
     return None
 
 

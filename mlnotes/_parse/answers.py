@@ -30,7 +30,7 @@ from .model.variables import variables_in
 from .naming.recognising import Recogniser
 from .naming.symbols import gather
 from .scope import Scope
-from .sides import lowered, parse_side, read_parts
+from .sides import as_typed, lowered, parse_side, read_parts
 from .sketch import Sketch, sketch_of
 from .source import ShapeMismatch
 
@@ -104,7 +104,9 @@ class _Reader:
 
     def add(self, statement: Tokens, is_last: bool) -> None:
         scope = self.scope
-        statement = statement[statement[0].text in ("where", "return") :] or statement
+        is_call = statement[0].text == "where" and any(t.is_sign("(") for t in statement[1:2])
+        if statement[0].text in ("where", "return") and not is_call:
+            statement = statement[1:] or statement
         signs = [token for _, token in outside_brackets(statement) if token.is_sign("=")]
         parts = list(zip(split(statement, "="), [None, *signs], strict=True))
         parts = parts[1:] if signs and not parts[0][0] else parts
@@ -271,7 +273,12 @@ class _Reader:
             scope.ranges.is_open = False
         self._last = replace(term, expr=expr, is_row=term.is_row and not scope.ranges.free)
         is_as_read = _is_plain(term.sketch) and expr.shape == term.shape
-        return Side(node.span.line, expr, term.sketch if is_as_read else sketch_of(expr), term.expr)
+        return Side(
+            node.span.line,
+            expr,
+            term.sketch if is_as_read else sketch_of(expr),
+            as_typed(scope, term, expr),
+        )
 
     def _order_indices(self, term: Reading, shape: Shape) -> None:
         """With no left side, only their sizes say which index is which."""

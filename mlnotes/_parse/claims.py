@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 from .._language.errors import ModelError
 from .._language.model import Model
@@ -18,7 +19,7 @@ from .meaning.open_sizes import is_open
 from .meaning.readings import Reading
 from .model.declaring import Places, declare_bounds
 from .scope import Scope
-from .sides import is_range, lowered, parse_side
+from .sides import as_typed, is_range, lowered, parse_side
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,11 @@ def _claim(scope: Scope, tokens: Tokens) -> Claim:
     )
     relations = tuple(sign.text.replace("==", "=") for sign in signs)
     return Claim(
-        exprs, relations, scope.finish(), tuple(scope.notes), tuple(map(scope.fitted, terms))
+        exprs,
+        relations,
+        scope.finish(),
+        tuple(scope.notes),
+        tuple(map(partial(as_typed, scope), terms, exprs)),
     )
 
 

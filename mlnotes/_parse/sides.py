@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .._language import pieces, tree
+from .._language.entries import mixes_notations
 from .._language.shapes import Index, Shape, axes_of, present
 from .._language.tree import Expr
 from .grammar.paper_syntax import PaperParser
@@ -78,6 +79,11 @@ def lowered(
             "a number, declare it: `I: ()`."
         )
     return expr
+
+
+def as_typed(scope: Scope, term: Reading, expr: Expr) -> Expr:
+    """What to typeset: the term with the writer's own indices if that can be, or else its value."""
+    return expr if mixes_notations(scope.fitted(term)) else scope.fitted(term)
 
 
 def _with_axes_of_one(expr: Expr, shape: Shape) -> Expr:

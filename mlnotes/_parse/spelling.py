@@ -113,6 +113,7 @@ _CALLED = (
 # Functions of a library that the language writes in other words.
 COMPOSITES: dict[str, Callable[[Any], Any]] = {
     "square": lambda a: a**2,
+    "rsqrt": lambda a: 1 / sympy.sqrt(a),
     "reciprocal": lambda a: 1 / a,
     "log1p": lambda a: sympy.log(1 + a),
     "expm1": lambda a: sympy.exp(a) - 1,
@@ -141,7 +142,6 @@ KEYWORDS = {
 
 REFUSED_FUNCTIONS = each({
     "heaviside Heaviside": "Write `step(z)`, which is 1 where `z > 0`, and 0 elsewhere.",
-    "prod": "Write a product of positive entries as `exp(sum(log(p)))`.",
     "solve": "Write `inv(A) @ b`.",
     "slogdet": "Write `logdet(A)`.",
     "inner vdot kron": "Write it with `@`, `*`, `outer` and `sum`.",

@@ -137,9 +137,9 @@ def _bind_sizes(model: Model, scope: dict[str, Any], values: Mapping[str, Any]) 
     declared, sources = [size for _, size, _ in axes], dict[str, str]()
     stated = [n for n in model.sizes if n in values and n not in sizes.solved(declared)]
     scope.update((size, values[size]) for size in stated)
-    for size, (place, rest, factor) in sizes.solved(declared, stated).items():
-        sources[size], _, length = axes[place]
-        scope[size] = (length - sizes.value(rest, scope)) // sizes.value(factor, scope)
+    for unknown, (place, rest, factor) in sizes.solved(declared, stated).items():
+        sources[unknown], _, length = axes[place]
+        scope[unknown] = (length - sizes.value(rest, scope)) // sizes.value(factor, scope)
     for name, size, length in axes:
         names = sizes.names_in(size)
         if all(each in scope for each in names) and length != sizes.value(size, scope):

@@ -107,7 +107,7 @@ class Symbols:
             return self.name(size) if isinstance(size, str) else glyph(str(size))
         parts: list[Box] = []
         for monomial, count in size.terms.items():
-            factors = [abs(count)] * (abs(count) != 1 or not monomial)
+            factors: list[Size] = [abs(count)] * (abs(count) != 1 or not monomial)
             sign = (" - " if parts else "-") if count < 0 else " + " * bool(parts)
             term = between(glyph(" "), map(self.size, (*factors, *monomial)))
             parts += [glyph(sign, 1.2 * bool(sign)), term]

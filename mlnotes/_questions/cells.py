@@ -36,7 +36,11 @@ def _call(question: Question) -> str:
     if question.kind == "formula":
         asked = to_text(question.asked, question.read.names)
         return f"mlnotes.check_claim({model!r}, answer + {' = ' + asked!r})"
-    options = {"of": question.of, "order": question.order if question.order > 1 else None}
+    options = {
+        "of": question.of,
+        "order": question.order if question.order > 1 else None,
+        "upstream": question.upstream,
+    }
     more = "".join(f", {name}={value!r}" for name, value in options.items() if value)
     answers = f"{{{question.name!r}: answer}}"
     return f"mlnotes.check_formula({model!r}, {answers}, given={list(question.given)!r}{more})"

@@ -24,6 +24,7 @@ class Question:
     name: str = ""
     of: str | None = None
     order: int = 1
+    upstream: str | None = None
 
     # A formula
     claim: str = ""  # what is asked for, and what the author says that it equals
@@ -42,7 +43,9 @@ class Question:
         """The model, with any names that the claim brings."""
         macros = {name: Macro(*fields) for name, fields in self.macros.items()}
         is_gradient = self.kind == "gradient"
-        model = read_model(self.model, of=self.of, needs_output=is_gradient, macros=macros)
+        model = read_model(
+            self.model, of=self.of, upstream=self.upstream, needs_output=is_gradient, macros=macros
+        )
         model = replace(model, style=replace(model.style, has_bars=self.has_bars))
         return read_claim(model, self.claim).model if self.claim else model
 

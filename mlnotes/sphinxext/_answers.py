@@ -39,6 +39,7 @@ class AnswerDirective(CheckedMath):
         "where": directives.unchanged_required,
         "of": directives.unchanged_required,
         "order": directives.positive_int,
+        "upstream": directives.unchanged_required,
         "given": _names,
         "using": _names,
         "tolerance": _tolerance,
@@ -60,7 +61,7 @@ class AnswerDirective(CheckedMath):
 
     def _setting(self) -> Question:
         macros = {name: astuple(macro) for name, macro in _notation.macros(self.config).items()}
-        passed = ("of", "order", "given", "using", "tolerance")
+        passed = ("of", "order", "upstream", "given", "using", "tolerance")
         return Question(
             "gradient",
             self._model_text(),

@@ -134,6 +134,7 @@ class DerivationDirective(CheckedMath):
         "model": directives.unchanged_required,
         "of": directives.unchanged_required,
         "order": directives.positive_int,
+        "upstream": directives.unchanged_required,
     }
 
     def checked(self) -> list[nodes.Node]:
@@ -144,6 +145,7 @@ class DerivationDirective(CheckedMath):
             self.arguments[0],
             of=self.options.get("of"),
             order=self.options.get("order", 1),
+            upstream=self.options.get("upstream"),
         )
         _require_correct(derivation.check(), f"The derivation by {self.arguments[0]}")
         return self.display(

@@ -102,10 +102,9 @@ class LayerWriter(Writer):
     def _slicing(self, shape, axis, of):
         rng, size, extra, lead = self.rng, shape[axis], self._size(), ":, " * axis
         longer, twice = (_with(shape, axis, f"{size} + {more}") for more in (extra, size))
+        cuts = [f":{size}", f"{extra}:", f"-({size}):", f":-({extra})"]
         found = [
-            lambda: (
-                f"{of(*longer)}[{lead}{rng.choice([f':{size}', f'{extra}:', f'-({size}):', f':-({extra})'])}]"
-            ),
+            lambda: f"{of(*longer)}[{lead}{rng.choice(cuts)}]",
             lambda: f"{of(*twice)}[{lead}{rng.choice(['::2', '1::2'])}]",
             lambda: f"{of(*shape)}[{lead}::-1]",
             lambda: "({0}[{1}1:] - {0}[{1}:-1])".format(
@@ -134,7 +133,8 @@ class LayerWriter(Writer):
             merged = (*shape[:axis], f"({shape[axis]})*({shape[axis + 1]})", *shape[axis + 2 :])
             found += [
                 lambda: (
-                    f"reshape({of(*merged)}, {_listed(_with(shape, axis, rng.choice([shape[axis], '-1'])))})"
+                    f"reshape({of(*merged)}, "
+                    f"{_listed(_with(shape, axis, rng.choice([shape[axis], '-1'])))})"
                 ),
                 lambda: f"reshape({of(*shape[::-1])}, {_listed(shape)})",
             ]

@@ -40,7 +40,7 @@ def test_most_mistakes_are_named(load, step, share):
         (NETWORK, "z", "(V.T @ (y - t)) * h * (1 - h)", "other", "rule for a sigmoid"),
         ("z, c: (K,); y = softmax(z); L = c @ y", "z", "c*y*(1-y)", "missing-term", "diagonal"),
         (NETWORK, "W", "outer((V.T @ (y - t)) * (1 - h**2), h)", "wrong-variable", "the second h"),
-        (LAYER_NORM, "x", "g / s", "missing-term", "treats mu as a constant in s and y"),
+        (LAYER_NORM, "x", "g / s", "missing-term", "through the mean and the variance are left"),
         (LAYER_NORM, "x", "(1 - 1/D - y**2/D) * g / s", "missing-term", "diagonal"),
         (BATCH, "W", "X.T @ (Y - T) @ V.T * step(Z)", "product", "grouping"),
         (BATCH, "V", "outer(sum(A, axis=0), sum(Y - T, axis=0))", "reduction", "sums first"),

@@ -35,16 +35,16 @@ def _listed(text):
 
 
 EITHER = _listed("""
-    x + z; x - v; x * col; x / (1 + z**2); -x; x @ w.T; t3 @ v; t3 @ w.T; t3.mT
-    x[0]; x[-1]; x[:, 0]; x[:, -1]; x[1, 2]; x[N - 1]; t3[:, -1, :]; t3[..., 0]; t3[0, :, 1:]; col[0]
-    x[:, :2]; x[1:]; x[:-1]; x[::2]; long[1:8:3]; long[:20]; long[-4:]; a[:, H:2*H]; a[:, -H:]
-    a[..., 3*H:]; a[:, :a.shape[1] // 2]; x[:, None, 1:]; v[None, ...]; t3[:, None]; col[:, 0]
-    w[y]; w[idx]; b[y]; s[:, y]; w[idx[:, 0]]; w[idx[:, 1:]]; w[idx.T]; w[idx.reshape(-1)]
-    x.reshape(-1); x.reshape(D, N); x.reshape((N, 1, D)); t3.reshape(N, -1); t3.reshape(-1, D)
-    a.reshape(N, 4, H); a.reshape(N, H, 4); z.reshape(x.shape); v.reshape(-1, 1); x.ravel()
-    t3.reshape(T, -1); img.reshape(N, H, 7, 3, 2); t3.reshape(t3.shape[0], -1); x.flatten()
-    col.squeeze(); col.squeeze(1); t3.swapaxes(0, 2); x.sum(); x.sum(0); t3.sum((0, 2)); x.mean(-1)
-    x.max(); x.min(); x.clip(-0.5, 0.5); x.clip(min=0); len(x) * v; x.shape[-1] * v; x * (z > 0)
+    x + z; x - v; x * col; x / (1 + z**2); -x; x @ w.T; t3 @ v; t3 @ w.T; t3.mT; x[0]; x[-1]
+    x[:, 0]; x[:, -1]; x[1, 2]; x[N - 1]; t3[:, -1, :]; t3[..., 0]; t3[0, :, 1:]; col[0]; x[:, :2]
+    x[1:]; x[:-1]; x[::2]; long[1:8:3]; long[:20]; long[-4:]; a[:, H:2*H]; a[:, -H:]; a[..., 3*H:]
+    a[:, :a.shape[1] // 2]; x[:, None, 1:]; v[None, ...]; t3[:, None]; col[:, 0]; w[y]; w[idx]; b[y]
+    s[:, y]; w[idx[:, 0]]; w[idx[:, 1:]]; w[idx.T]; w[idx.reshape(-1)]; x.reshape(-1)
+    x.reshape(D, N); x.reshape((N, 1, D)); t3.reshape(N, -1); t3.reshape(-1, D); a.reshape(N, 4, H)
+    a.reshape(N, H, 4); z.reshape(x.shape); v.reshape(-1, 1); x.ravel(); t3.reshape(T, -1)
+    img.reshape(N, H, 7, 3, 2); t3.reshape(t3.shape[0], -1); x.flatten(); col.squeeze()
+    col.squeeze(1); t3.swapaxes(0, 2); x.sum(); x.sum(0); t3.sum((0, 2)); x.mean(-1); x.max()
+    x.min(); x.clip(-0.5, 0.5); x.clip(min=0); len(x) * v; x.shape[-1] * v; x * (z > 0)
     x * (z >= x); x * ((z > 0) & (x < 1)); x * ~(z > 0); x * (m == 0); x * (m != 0); abs(x)
     math.sqrt(D) * x; int((T - 1) / 2) * v; (T // 4) * v
 """)
@@ -67,62 +67,74 @@ NUMPY = EITHER + _listed("""
     x[:, ::-1]; k2[:, :, ::-1, ::-1]; np.broadcast_to(v, (N, D)); np.repeat(x, 2, axis=0)
     x.repeat(H, axis=1); np.pad(v, 1); np.pad(v, (2, 0)); np.pad(x, ((0, 0), (1, H)), "constant")
     np.pad(x, 1, mode="constant", constant_values=0); np.concatenate([v, b]); np.concat((x, z))
-    np.concatenate((x, h, s), axis=-1); np.concatenate([v, [1]]); np.stack([x, z]); np.hstack([x, h])
-    np.stack((x, z, x), axis=-1); np.hstack((v, 1)); np.vstack([x, w]); np.vstack([v, u])
-    np.split(a, 4, axis=1)[2]; np.split(a, [H, 3*H], 1)[1]; np.hsplit(a, 2)[1]; np.vsplit(a.T, 4)[-1]
-    np.concatenate(np.split(a, 2, axis=1)); np.max(x); np.max(x, 0); x.max(axis=1, keepdims=True)
-    np.amax(t3, axis=(0, 2)); np.min(x, axis=-1); np.amin(x); x.max(1)[0]; x.min(0)
-    x * (x == x.max(axis=1, keepdims=True)); np.var(x); x.var(axis=0); x.var(0); np.std(x, 1)
-    np.var(x, axis=0, ddof=1); x.std(axis=(0, 1), keepdims=True); np.std(v, ddof=1); v.std()
-    np.where(x > 0, x, 0.1 * x); np.where(m, x, v); np.where(x > 0, np.log(x), 0); np.clip(x, 0, 1)
-    np.where(z < 0, 0, x); np.clip(x, None, v); np.clip(x, a_min=-1, a_max=None); np.clip(x, 1, 0)
-    np.exp(np.where(m == 1, x, -np.inf)); x * np.logical_and(x > 0, z > 0); x * np.logical_not(m)
-    x * np.logical_or(x > 0, m); np.tril(sq); np.triu(x); np.tril(x, -1); np.triu(t3, k=1)
-    s[np.arange(N), y]; s[range(N), y]; s.T[y, np.arange(N)]; s[np.arange(len(y)), y]; np.eye(C)[y]
-    np.eye(C)[:, y]; np.eye(C)[idx]; s * (y[:, None] == np.arange(C)); s[np.arange(N)[:, None], idx]
-    c3[np.arange(N), y]; c3.transpose(0, 2, 1)[np.arange(N)[:, None], np.arange(T), idx]
-    np.convolve(long, short); np.convolve(long, short, "valid"); np.convolve(long, short, mode="same")
+    np.concatenate((x, h, s), axis=-1); np.concatenate([v, [1]]); np.stack([x, z])
+    np.hstack([x, h]); np.stack((x, z, x), axis=-1); np.hstack((v, 1)); np.vstack([x, w])
+    np.vstack([v, u]); np.split(a, 4, axis=1)[2]; np.split(a, [H, 3*H], 1)[1]; np.hsplit(a, 2)[1]
+    np.vsplit(a.T, 4)[-1]; np.concatenate(np.split(a, 2, axis=1)); np.max(x); np.max(x, 0)
+    x.max(axis=1, keepdims=True); np.amax(t3, axis=(0, 2)); np.min(x, axis=-1); np.amin(x)
+    x.max(1)[0]; x.min(0); x * (x == x.max(axis=1, keepdims=True)); np.var(x); x.var(axis=0)
+    x.var(0); np.std(x, 1); np.var(x, axis=0, ddof=1); x.std(axis=(0, 1), keepdims=True)
+    np.std(v, ddof=1); v.std(); np.where(x > 0, x, 0.1 * x); np.where(m, x, v)
+    np.where(x > 0, np.log(x), 0); np.clip(x, 0, 1); np.where(z < 0, 0, x); np.clip(x, None, v)
+    np.clip(x, a_min=-1, a_max=None); np.clip(x, 1, 0); np.exp(np.where(m == 1, x, -np.inf))
+    x * np.logical_and(x > 0, z > 0); x * np.logical_not(m); x * np.logical_or(x > 0, m)
+    np.tril(sq); np.triu(x); np.tril(x, -1); np.triu(t3, k=1); s[np.arange(N), y]; s[range(N), y]
+    s.T[y, np.arange(N)]; s[np.arange(len(y)), y]; np.eye(C)[y]; np.eye(C)[:, y]; np.eye(C)[idx]
+    s * (y[:, None] == np.arange(C)); s[np.arange(N)[:, None], idx]; c3[np.arange(N), y]
+    c3.transpose(0, 2, 1)[np.arange(N)[:, None], np.arange(T), idx]; np.convolve(long, short)
+    np.convolve(long, short, "valid"); np.convolve(long, short, mode="same")
     np.correlate(long, short); np.correlate(long, short, "full"); np.correlate(long, short, "same")
     np.lib.stride_tricks.sliding_window_view(img, (3, 2), axis=(2, 3))
-    np.lib.stride_tricks.sliding_window_view(long, 3)
+    np.lib.stride_tricks.sliding_window_view(long, 3); np.take_along_axis(s, y[:, None], axis=1)
+    t3.reshape(N, np.prod(t3.shape[1:])); np.column_stack([x, col[:, 0]]); np.logaddexp(x, 0)
+    np.logaddexp(x, v)
 """)
 PYTORCH = EITHER + _listed("""
     torch.exp(x); torch.log(p); x.tanh(); torch.sigmoid(x); torch.relu(x); F.relu(x); F.softplus(x)
     torch.erf(x); x.pow(2); torch.mm(x, w.t()); torch.bmm(t3, k3.transpose(1, 2)); torch.dot(u, v)
-    F.softmax(t3, dim=1); F.log_softmax(x, dim=-1); torch.logsumexp(x, 1); x.sum(dim=0, keepdim=True)
-    torch.norm(x); x.norm(p=1); torch.einsum("ntd,nsd->nts", t3, k3); t3.permute(2, 0, 1)
-    torch.movedim(t3, 0, 2); t3.transpose(0, 1).contiguous().view(T, -1); t3.view(-1, t3.size(-1))
-    x.view(z.size()); x.numel() * v; torch.flatten(t3, 1); img.flatten(start_dim=1, end_dim=2)
-    x.unsqueeze(1); torch.unsqueeze(x, -1); col.squeeze(dim=1); x.clone(); (x > 0).double()
-    (x > 0).float(); x * x.detach(); torch.flip(x, dims=(1,)); x.repeat_interleave(2, dim=1)
-    torch.cat([x, h], dim=1); torch.cat((x, z)); torch.stack([x, z], dim=1); a.chunk(4, dim=1)[1]
-    five.chunk(2, 1)[1]; torch.split(a, H, dim=1)[3]; a.split([H, 3*H], dim=-1)[1]
-    torch.split(five, 2, 1)[2]; five.unbind(1)[3]; F.pad(x, (1, 2)); F.pad(img, (1, 0, 2, 1))
-    torch.max(x); torch.max(x, z); x.min(z); x.max(dim=1).values; torch.max(x, 1)[0]; x.amax(dim=0)
-    x.min(dim=0, keepdim=True)[0]; torch.amin(t3, (1, 2)); torch.var(x); x.var(dim=0); torch.std(x, 1)
+    F.softmax(t3, dim=1); F.log_softmax(x, dim=-1); torch.logsumexp(x, 1)
+    x.sum(dim=0, keepdim=True); torch.norm(x); x.norm(p=1); torch.einsum("ntd,nsd->nts", t3, k3)
+    t3.permute(2, 0, 1); torch.movedim(t3, 0, 2); t3.transpose(0, 1).contiguous().view(T, -1)
+    t3.view(-1, t3.size(-1)); x.view(z.size()); x.numel() * v; torch.flatten(t3, 1)
+    img.flatten(start_dim=1, end_dim=2); x.unsqueeze(1); torch.unsqueeze(x, -1); col.squeeze(dim=1)
+    x.clone(); (x > 0).double(); (x > 0).float(); x * x.detach(); torch.flip(x, dims=(1,))
+    x.repeat_interleave(2, dim=1); torch.cat([x, h], dim=1); torch.cat((x, z))
+    torch.stack([x, z], dim=1); a.chunk(4, dim=1)[1]; five.chunk(2, 1)[1]
+    torch.split(a, H, dim=1)[3]; a.split([H, 3*H], dim=-1)[1]; torch.split(five, 2, 1)[2]
+    five.unbind(1)[3]; F.pad(x, (1, 2)); F.pad(img, (1, 0, 2, 1)); torch.max(x); torch.max(x, z)
+    x.min(z); x.max(dim=1).values; torch.max(x, 1)[0]; x.amax(dim=0); x.min(dim=0, keepdim=True)[0]
+    torch.amin(t3, (1, 2)); torch.var(x); x.var(dim=0); torch.std(x, 1)
     x.var(dim=-1, unbiased=False, keepdim=True); torch.std(v, correction=0); torch.tanh(x).var(0)
     torch.where(x > 0, x, z); torch.where(m.bool(), x, 0.0); torch.clamp(x, min=0); x.clamp(-1, 1)
-    x.masked_fill(m == 0, -1e9); F.softmax(sq.masked_fill(torch.tril(torch.ones(T, T)) == 0, float("-inf")), dim=-1)
-    torch.triu(sq, diagonal=1); s[torch.arange(N), y]; F.one_hot(y, C) * s; F.one_hot(y, num_classes=C)
-    F.gelu(x); F.gelu(x, approximate="tanh"); F.silu(x); F.elu(x); F.elu(x, alpha=0.5); F.logsigmoid(x)
+    x.masked_fill(m == 0, -1e9)
+    F.softmax(sq.masked_fill(torch.tril(torch.ones(T, T)) == 0, float("-inf")), dim=-1)
+    torch.triu(sq, diagonal=1); s[torch.arange(N), y]; F.one_hot(y, C) * s
+    F.one_hot(y, num_classes=C); s.gather(1, y.unsqueeze(1))
+    torch.gather(s.T, dim=0, index=y[None]); torch.rsqrt(p); F.gelu(x)
+    F.gelu(x, approximate="tanh"); F.silu(x); F.elu(x); F.elu(x, alpha=0.5); F.logsigmoid(x)
     F.leaky_relu(x); F.leaky_relu(x, negative_slope=0.2); torch.nn.functional.leaky_relu(x, 2.0)
     F.linear(x, w); F.linear(t3, w, b); F.linear(v, w, bias=b); F.embedding(idx, w)
     F.layer_norm(t3, (D,)); F.layer_norm(x, [D], v, u, eps=0.1); F.layer_norm(t3, t3.shape[1:])
-    F.batch_norm(x, None, None, v, u, training=True); F.batch_norm(img, None, None, g, p, True, 0.1, 0.01)
+    F.batch_norm(x, None, None, v, u, training=True)
+    F.batch_norm(img, None, None, g, p, True, 0.1, 0.01)
     F.batch_norm(img, g.detach(), p.detach(), p, g); F.scaled_dot_product_attention(t3, k3, t3)
-    F.scaled_dot_product_attention(t3, k3, k3, is_causal=True, scale=0.3)
-    F.cross_entropy(s, y); F.cross_entropy(s, y, reduction="sum"); F.cross_entropy(s, hot)
+    F.scaled_dot_product_attention(t3, k3, k3, is_causal=True, scale=0.3); F.cross_entropy(s, y)
+    F.cross_entropy(s, y, reduction="sum"); F.cross_entropy(s, hot)
     F.cross_entropy(s, y, reduction="none", label_smoothing=0.1); F.cross_entropy(c3, idx)
-    F.cross_entropy(F.linear(t3, w).view(-1, C), idx.view(-1)); F.nll_loss(F.log_softmax(s, dim=1), y)
-    F.binary_cross_entropy_with_logits(x, m); F.binary_cross_entropy(torch.sigmoid(x), m, reduction="sum")
+    F.cross_entropy(F.linear(t3, w).view(-1, C), idx.view(-1))
+    F.nll_loss(F.log_softmax(s, dim=1), y); F.binary_cross_entropy_with_logits(x, m)
+    F.binary_cross_entropy(torch.sigmoid(x), m, reduction="sum")
     F.binary_cross_entropy_with_logits(x, m, v.detach(), pos_weight=u.detach()**2); F.mse_loss(x, z)
-    F.mse_loss(x, z, reduction="sum"); F.l1_loss(x, z); F.conv1d(seq, k1); F.conv1d(seq, k1, b, 2, 1)
-    F.conv1d(seq, k1, padding="same", dilation=2); F.conv1d(seq[0], k1, stride=3); F.conv2d(img, k2)
+    F.mse_loss(x, z, reduction="sum"); F.l1_loss(x, z); F.conv1d(seq, k1)
+    F.conv1d(seq, k1, b, 2, 1); F.conv1d(seq, k1, padding="same", dilation=2)
+    F.conv1d(seq[0], k1, stride=3); F.conv2d(img, k2)
     F.conv2d(img, k2, b, stride=(2, 1), padding=(1, 2)); F.conv2d(img, k2, padding="same")
-    F.conv2d(img[0], k2, dilation=2, padding="valid", groups=1); F.conv2d(img, k2, stride=H, padding=H)
-    F.max_pool1d(seq, 2); F.max_pool1d(seq, 3, stride=2, padding=1); F.max_pool2d(img, 2)
-    F.max_pool2d(img, kernel_size=(3, 2), stride=1); F.max_pool2d(img, 3, 2, 1); F.avg_pool1d(seq, 3)
-    F.max_pool2d(img, 2, dilation=2); F.avg_pool2d(img, 2); F.avg_pool2d(img, 3, stride=2, padding=1)
+    F.conv2d(img[0], k2, dilation=2, padding="valid", groups=1)
+    F.conv2d(img, k2, stride=H, padding=H); F.max_pool1d(seq, 2)
+    F.max_pool1d(seq, 3, stride=2, padding=1); F.max_pool2d(img, 2)
+    F.max_pool2d(img, kernel_size=(3, 2), stride=1); F.max_pool2d(img, 3, 2, 1)
+    F.avg_pool1d(seq, 3); F.max_pool2d(img, 2, dilation=2); F.avg_pool2d(img, 2)
+    F.avg_pool2d(img, 3, stride=2, padding=1)
 """)
 
 

@@ -23,19 +23,46 @@ def declarations(clean):
     ("typed", "clean", "wrt"),
     [
         # Variables
-        ("h = W @ x; h = tanh(h); h *= 2; L = sum(h); L /= D", "W: (D, D); x: (D,); L = mean(2 * tanh(W @ x))", "W"),
+        (
+            "h = W @ x; h = tanh(h); h *= 2; L = sum(h); L /= D",
+            "W: (D, D); x: (D,); L = mean(2 * tanh(W @ x))",
+            "W",
+        ),
         ("x = x + tanh(x); x = x * x; L = sum(x)", "x: (D,); L = sum((x + tanh(x))**2)", "x"),
         ("h = tanh(x); x = h * h; L = x @ h", "x: (D,); L = sum(tanh(x)**3)", "x"),
         ("L = 0; L += x @ x; L -= sum(x); L **= 2", "x: (D,); L = (x @ x - sum(x))**2", "x"),
-        ("n, d = x.shape; L = sum(x[:, : d - 1]**2) / n", "x: (N, D); L = sum(x[:, :-1]**2) / N", "x"),
-        ("N, _ = x.shape; D = x.shape[1]; L = sum(x**2) / (N + D)", "x: (N, D); L = sum(x**2) / (N + D)", "x"),
-        ("a, b = tanh(x), x**2; a, b = b, a + b; L = a @ b", "x: (D,); L = x**2 @ (tanh(x) + x**2)", "x"),
-        ("top, _ = torch.max(x, dim=1); L = top @ top", "x: (N, D); L = sum(max(x, axis=1)**2)", "x"),
-        ("h = x.copy(); h[h < 0] = 0; L = h @ x", "x: (D,); L = relu(x) @ x", "x"),
-        ("h = x**2; h[:, 1:] = x[:, :-1]; h[:, 0] *= 3; L = sum(h * x)", "x: (N, D); L = sum(x[:, 1:] * x[:, :-1]) + 3 * sum(x[:, 0]**3)", "x"),
         (
-            "s = X @ W; m = np.maximum(0, s - s[np.arange(N), y][:, None] + 1); m[np.arange(N), y] = 0; L = m.sum() / N",
-            f"{LOSS}; s = X @ W; L = sum((1 - eye(C)[y]) * relu(s - s[arange(N), y][:, None] + 1)) / N", "W",
+            "n, d = x.shape; L = sum(x[:, : d - 1]**2) / n",
+            "x: (N, D); L = sum(x[:, :-1]**2) / N",
+            "x",
+        ),
+        (
+            "N, _ = x.shape; D = x.shape[1]; L = sum(x**2) / (N + D)",
+            "x: (N, D); L = sum(x**2) / (N + D)",
+            "x",
+        ),
+        (
+            "a, b = tanh(x), x**2; a, b = b, a + b; L = a @ b",
+            "x: (D,); L = x**2 @ (tanh(x) + x**2)",
+            "x",
+        ),
+        (
+            "top, _ = torch.max(x, dim=1); L = top @ top",
+            "x: (N, D); L = sum(max(x, axis=1)**2)",
+            "x",
+        ),
+        ("h = x.copy(); h[h < 0] = 0; L = h @ x", "x: (D,); L = relu(x) @ x", "x"),
+        (
+            "h = x**2; h[:, 1:] = x[:, :-1]; h[:, 0] *= 3; L = sum(h * x)",
+            "x: (N, D); L = sum(x[:, 1:] * x[:, :-1]) + 3 * sum(x[:, 0]**3)",
+            "x",
+        ),
+        (
+            "s = X @ W; m = np.maximum(0, s - s[np.arange(N), y][:, None] + 1); "
+            "m[np.arange(N), y] = 0; L = m.sum() / N",
+            f"{LOSS}; s = X @ W; "
+            "L = sum((1 - eye(C)[y]) * relu(s - s[arange(N), y][:, None] + 1)) / N",
+            "W",
         ),
         # Indices
         ("y[i] = sum_k w[k] * x[i + k]; L = g @ y", CONVOLUTION, "x"),
@@ -45,18 +72,35 @@ def declarations(clean):
         ("L = sum_i sum_k g[i] * w[k] * x[k + i]", CONVOLUTION, "w"),
         ("y[i] = sum_k w[k] * x[2*i + k]; L = g @ y", STRIDED, "x"),
         (r"y_i = \sum_{k=1}^K w_k x_{2(i-1)+k} \\ L = g^\top y", STRIDED, "x"),
-        ("y: (D,); y[n] = sum_k w[k] * x[n - k]; L = y @ y", "x: (D,); w: (K,); L = sum((windows(x, (D, K), 0, (1, -1)) @ w)**2)", "w"),
-        ("Y[i, j] = sum_{a,b} w[a, b] * x[i + a, j + b]; L = sum(Y**2)", "x: (5, 4); w: (2, 3); L = sum(F.conv2d(x[None, None], w[None, None])**2)", "x"),
+        (
+            "y: (D,); y[n] = sum_k w[k] * x[n - k]; L = y @ y",
+            "x: (D,); w: (K,); L = sum((windows(x, (D, K), 0, (1, -1)) @ w)**2)",
+            "w",
+        ),
+        (
+            "Y[i, j] = sum_{a,b} w[a, b] * x[i + a, j + b]; L = sum(Y**2)",
+            "x: (5, 4); w: (2, 3); L = sum(F.conv2d(x[None, None], w[None, None])**2)",
+            "x",
+        ),
         ("m_i = max_j x_ij; L = sum_i m_i^2", "x: (N, D); L = sum(max(x, axis=1)**2)", "x"),
         (r"L = \max_k x_k - \min_k 2 x_k", "x: (D,); L = max(x) - 2 * min(x)", "x"),
-        ("y[i] = max_{0 <= a < 2} x[2*i + a]; L = y @ y", "x: (2*M,); L = sum(max(reshape(x, (M, 2)), axis=1)**2)", "x"),
+        (
+            "y[i] = max_{0 <= a < 2} x[2*i + a]; L = y @ y",
+            "x: (2*M,); L = sum(max(reshape(x, (M, 2)), axis=1)**2)",
+            "x",
+        ),
         # Blocks
         ("L = g^T tanh(W [h; x])", JOINED, "x"),
         (r"L = g^\top \tanh\left(W \begin{bmatrix} h \\ x \end{bmatrix}\right)", JOINED, "h"),
-        (r"L = \|\begin{bmatrix} A & B \\ B & A \end{bmatrix} x\|^2", "A: (N, D); B: (N, D); x: (2*D,); L = sum((A @ x[:D] + B @ x[D:])**2 + (B @ x[:D] + A @ x[D:])**2)", "A"),
+        (
+            r"L = \|\begin{bmatrix} A & B \\ B & A \end{bmatrix} x\|^2",
+            "A: (N, D); B: (N, D); x: (2*D,); "
+            "L = sum((A @ x[:D] + B @ x[D:])**2 + (B @ x[:D] + A @ x[D:])**2)",
+            "A",
+        ),
         ("L = g @ [x, x**2, x]", "g: (3,); L = g[0] * x + g[1] * x**2 + g[2] * x", "x"),
     ],
-)  # fmt: skip
+)
 def test_it_has_the_gradient_of_its_plain_meaning(typed, clean, wrt):
     derivation = mlnotes.derive(f"{declarations(clean)}\n{typed}", wrt)
     reference = Reference(clean)
@@ -155,22 +199,85 @@ PAPER = r"x: (M + K - 1,); w: (K,) \\ out_i = \sum_{k=1}^{K} w_k x_{i+k-1}".repl
 @pytest.mark.parametrize(
     ("model", "wrt", "right", "wrong"),
     [
-        (PICTURE, "w", "dw[f, c, a, b] = sum_{n,i,j} dout[n, f, i, j] * x[n, c, i + a - 1, j + b - 1]", ("- 1,", ",")),
-        (PICTURE, "x", "F.conv2d(dout, w[:, :, ::-1, ::-1].swapaxes(0, 1), padding=1)", ("::-1]", ":]")),
-        (PICTURE, "x", "dx[n, c, p, q] = sum_{f,a,b} w[f, c, a, b] * dout[n, f, p - a + 1, q - b + 1]", ("p - a + 1", "p + a - 1")),
+        (
+            PICTURE,
+            "w",
+            "dw[f, c, a, b] = sum_{n,i,j} dout[n, f, i, j] * x[n, c, i + a - 1, j + b - 1]",
+            ("- 1,", ","),
+        ),
+        (
+            PICTURE,
+            "x",
+            "F.conv2d(dout, w[:, :, ::-1, ::-1].swapaxes(0, 1), padding=1)",
+            ("::-1]", ":]"),
+        ),
+        (
+            PICTURE,
+            "x",
+            "dx[n, c, p, q] = sum_{f,a,b} w[f, c, a, b] * dout[n, f, p - a + 1, q - b + 1]",
+            ("p - a + 1", "p + a - 1"),
+        ),
         (PAPER, "x", r"dx_p = \sum_k w_k \mathrm{dout}_{p-k+1}", ("+1}", "}")),
         (PAPER, "x", "np.convolve(dout, w)", ("dout, w", "dout, w[::-1]")),
-        (POOLING, "x", "(x == np.repeat(np.repeat(out, 2, 2), 2, 3)) * dout.repeat(2, axis=2).repeat(2, axis=3)", ("(x ==", "(x !=")),
+        (
+            POOLING,
+            "x",
+            "(x == np.repeat(np.repeat(out, 2, 2), 2, 3)) "
+            "* dout.repeat(2, axis=2).repeat(2, axis=3)",
+            ("(x ==", "(x !="),
+        ),
         (GATES, "a", "np.hstack((dout * g * f * (1 - f), dout * f * (1 - g**2)))", ("g**2", "g")),
-        (GATES, "a", "da = np.zeros_like(a)\nda[:, :H] = dout * g * f * (1 - f)\nda[:, H:] = dout * f * (1 - g**2)", ("H:] = dout", "H:] = -dout")),
-        (CLASSES, "W", "N, D = X.shape\ndscores = probs.copy()\ndscores[np.arange(N), y] -= 1\ndscores *= dout / N\ndW = X.T @ dscores", ("-= 1", "+= 1")),
-        (CLASSES, "W", "probs[range(N), y] -= 1\ndW = X.T @ probs\ndW /= N\ndW *= dout", ("/= N", "/= C")),
+        (
+            GATES,
+            "a",
+            "da = np.zeros_like(a)\nda[:, :H] = dout * g * f * (1 - f)\n"
+            "da[:, H:] = dout * f * (1 - g**2)",
+            ("H:] = dout", "H:] = -dout"),
+        ),
+        (
+            CLASSES,
+            "W",
+            "N, D = X.shape\ndscores = probs.copy()\ndscores[np.arange(N), y] -= 1\n"
+            "dscores *= dout / N\ndW = X.T @ dscores",
+            ("-= 1", "+= 1"),
+        ),
+        (
+            CLASSES,
+            "W",
+            "probs[range(N), y] -= 1\ndW = X.T @ probs\ndW /= N\ndW *= dout",
+            ("/= N", "/= C"),
+        ),
         ("x: (N, D); out = relu(x)", "x", "dx = dout.copy()\ndx[x <= 0] = 0", ("<=", ">")),
-        ("x: (D,); out = tanh(x)", "x", "dout/dx = 1 - out**2\ndL/dx = dL/dout * dout/dx", ("1 - ", "1 + ")),
+        (
+            "x: (D,); out = tanh(x)",
+            "x",
+            "dout/dx = 1 - out**2\ndL/dx = dL/dout * dout/dx",
+            ("1 - ", "1 + "),
+        ),
     ],
-)  # fmt: skip
+)
 def test_answers_are_read_in_the_same_ways(model, wrt, right, wrong):
     report = mlnotes.check_formula(model, {wrt: right}, upstream="dout")
     assert report and report.reading, report
     report = mlnotes.check_formula(model, {wrt: right.replace(*wrong)}, upstream="dout")
     assert report.status == "incorrect" and report.findings[0].kind != "syntax", report
+
+
+def test_indices_beside_an_einsum_are_typeset():
+    model = "x: (N, T, D); v: (D,); out = np.einsum('ntd,d->nt', x, v) * v[0]"
+    answer = "np.einsum('nt,d->ntd', dout, v) * v[0]"
+    report = mlnotes.check_formula(model, {"x": answer}, upstream="dout")
+    assert report and r"\mathrm{dout}_{nt}" in report.reading
+
+
+@pytest.mark.parametrize(
+    "answer", ["where(x>0,1,0.5)", "where(x > 0, 1, 0.5)", "where (x > 0, 1, 0.5)"]
+)
+@pytest.mark.parametrize("shape", ["()", "(3,)"])
+def test_an_answer_may_start_with_the_function_where(answer, shape):
+    assert mlnotes.check_formula(f"x: {shape}; L = sum(maximum(x, x / 2))", {"x": answer})
+
+
+def test_a_nabla_is_no_shape():
+    with pytest.raises(mlnotes.ModelError, match="Line 1"):
+        mlnotes.derive("x: ∇; L = x", "x")

@@ -20,18 +20,20 @@ SHAPES = """
 """
 
 
-@pytest.mark.parametrize(
-    "case", [c for c in CASES if c["group"] != "layers"], ids=lambda case: case["id"]
-)
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_written_cases(case):
     names, options = case.get("names", {}), case.get("options", {})
     wrt = names.get(case["wrt"], case["wrt"])
     derivation = mlnotes.derive(case["typed"], wrt, **options)
     assert derivation.check()
-    if "function" not in case["clean"]:
+    if not re.search(r"function|\[[:, ]*windows", case["clean"]):  # as test_layers.py has these
         reference = Reference(case["clean"], 0)
         values = {names.get(name, name): value for name, value in reference.inputs.items()}
-        assert_close(derivation.evaluate(values)[wrt], reference.derivative(case["wrt"]), "value")
+        assert_close(
+            derivation.evaluate(values)[wrt],
+            reference.derivative(case["wrt"], options.get("order", 1)),
+            "value",
+        )
     for key, status in ("right", "correct"), ("wrong", "incorrect"):
         if key in case:
             report = mlnotes.check_formula(case["typed"], {wrt: case[key]}, **options)

@@ -77,7 +77,7 @@ class Layers(Passes):
             yield (
                 (
                     "transpose",
-                    "Your answer is the gradient flipped, as by np.convolve in place of np.correlate.",
+                    "Your answer is the gradient flipped, as by np.convolve for np.correlate.",
                 ),
             )
 
@@ -96,10 +96,11 @@ class Layers(Passes):
             if self._is_made_by(
                 partial(self._cut, [edge for word in words for edge in paths[word]])
             ):
+                named = " and the ".join(words)
+                noun, are = ("path", "is") if len(words) == 1 else ("paths", "are")
                 message = (
-                    f"The {'path' if len(words) == 1 else 'paths'} through the {' and the '.join(words)} "
-                    f"{'is' if len(words) == 1 else 'are'} left out. Each entry moves the "
-                    f"{' and the '.join(words)}, and so every other entry that is normalised with it."
+                    f"The {noun} through the {named} {are} left out. Each entry moves the "
+                    f"{named}, and so every other entry that is normalised with it."
                 )
                 yield (("missing-term", message),)
 
@@ -107,9 +108,10 @@ class Layers(Passes):
         """The sums that lead back through a softmax or a normalisation, or else all of them."""
         for edge in self.edges if self.evidence.has_shape else ():
             node, centred = edge[0], self._defined(self.graph.operand(edge))
-            is_normal = node.op == "/" and not edge[1] and centred.op == "-" and node.args[1].shape
+            is_normal = node.op == "/" and not edge[1] and centred.op == "-"
             is_normal = (
                 is_normal
+                and bool(node.args[1].shape)
                 and centred.args[0].shape == node.shape
                 and _statistic(self.evidence.model, self._defined(centred.args[1])) == "mean"
             )
@@ -123,7 +125,10 @@ class Layers(Passes):
             for axis in range(len(node.shape)) if link else ():
                 assert link is not None
                 what = "softmax" if node.op == "softmax" else "normalisation"
-                message = f"On the way back through the {what}, your answer sums along the wrong axis, {axis}."
+                message = (
+                    f"On the way back through the {what}, "
+                    f"your answer sums along the wrong axis, {axis}."
+                )
                 yield from self._explained(partial(link, edge, axis), ("reduction", message))
         yield from self._all_along_another()
 
@@ -213,7 +218,9 @@ class Layers(Passes):
     def _against_flipped(self, trial: Trial) -> tuple[Array, Array] | None:
         assert trial.got is not None
         count = min(trial.got.ndim, sum(map(_is_windows, self.graph.order)), 2)
-        return trial.measured.view(np.flip(trial.got, range(-count, 0))), trial.measured.value
+        return trial.measured.view(
+            np.flip(trial.got, tuple(range(-count, 0)))
+        ), trial.measured.value
 
 
 def _is_windows(node: Expr) -> bool:

@@ -161,7 +161,8 @@ class PaperParser(Parser):
         return self.next.is_sign("(") and len(more) == 1 and flat(more[0][1:2]) == "<"
 
     def _listed(self) -> Node:
-        opening = self.take()
+        if not (opening := self.accept("⟦")):
+            raise self.unexpected()
         return node("tuple", "", opening.span, *self.items("⟧"))
 
     def _last_use(self, letters: set[str], is_one_term: bool) -> int | None:

@@ -85,10 +85,8 @@ def _same_index(scope: Scope, node: Node, read: Read) -> Reading:
     from_zero = node.text == "==" or (node.text == "!=" and not scope.is_latex)
     from_zero |= any(map(is_place, node.args))
     first, second = (index_of(scope, arg, read, from_zero) for arg in node.args)
-    if (
-        {first, second} <= scope.ranges.places.keys()
-        or any(map(is_place, node.args))
-        and not scope.ranges.picks.keys().isdisjoint((first, second))
+    if {first, second} <= scope.ranges.places.keys() or (
+        any(map(is_place, node.args)) and not scope.ranges.picks.keys().isdisjoint((first, second))
     ):
         raise node.span.error("Compare a sum of indices with one index, as in `p == i + k`.")
     scope.ranges.equate(first, second, node.span)

@@ -231,11 +231,9 @@ def _has_sizes(scope: Scope, bound: Node, summand: Node) -> bool:
     """Whether a bound such as ``D + H`` can be a whole axis. Mostly ``N - 1`` leaves a term out."""
     if any(each.kind == "name" and not scope.has(each.text) for each in nodes_in(bound)):
         return False
-    has_compounds = any(
-        isinstance(n, sizes.Compound)
-        for each in (*scope.inputs.values(), *scope.definitions.values())
-        for n in each.shape
-    )
+    shapes = [each.shape for each in scope.inputs.values()]
+    shapes += [each.shape for each in scope.definitions.values()]
+    has_compounds = any(isinstance(n, sizes.Compound) for shape in shapes for n in shape)
     return has_places(summand) or has_compounds or bound.text in scope.definitions
 
 

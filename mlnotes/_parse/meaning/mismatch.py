@@ -70,7 +70,7 @@ def _declare(model: Model, operands: Sequence[Operand]) -> str:
 
 
 def _advice(op: str, operands: Sequence[Operand]) -> str:
-    if len(operands) == 1:
+    if len(operands) != 2 or op == "einsum":
         return ""
     if op in ("@", "outer") and not all(operand.expr.shape for operand in operands):
         return "Multiply by a scalar with `*`."

@@ -87,4 +87,4 @@ def nodes_in(node: Node) -> Iterator[Node]:
 
 
 def _is_unknown(scope: Scope, node: Node) -> bool:
-    return node.kind == "name" and not scope.has(node.text) and node.text != "np"
+    return node.kind == "name" and not scope.has(node.text) and node.text not in ("np", "None")

@@ -74,7 +74,7 @@ def _by_columns(tokens: Tokens, name_size: NameSize) -> Declaration | None:
     cut = len(rest) - (5 + (found[2] == "-1") if found[2] else 3)
     shape = read_sizes(rest[1:cut], span_of(tokens), name_size)
     is_turned = found[2] in ("0", None) and len(shape) > 1
-    if is_turned and len(shape) > 2 or (found[2] == "1" and len(shape) != 2):
+    if (is_turned and len(shape) > 2) or (found[2] == "1" and len(shape) != 2):
         raise span_of(tokens).error(
             f"The classes come last, or first in a matrix: `{kind.name}(K, N, axis=0)`."
         )

@@ -23,7 +23,7 @@ from ..naming import names
 from ..naming.survey import calls_of
 from ..naming.symbols import symbols_in
 from ..scope import Scope
-from ..sides import lowered, parse_side, read_parts
+from ..sides import as_typed, lowered, parse_side, read_parts
 from .declaring import Places
 from .outline import Outline, Statement
 from .targets import Target, indices_in, read_target
@@ -123,7 +123,7 @@ class Definer:
             return
         name = self._name(target, expr)
         names.check_name(name, target.span, scope.model)
-        if term.expr is not expr:
+        if as_typed(scope, term, expr) is not expr:
             node = tree.name(name, expr.shape)
             at = (*indices, *[WHOLE] * (len(expr.shape) - len(indices)))
             is_plain = len(at) == len(expr.shape) and indices

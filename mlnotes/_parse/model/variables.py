@@ -68,7 +68,10 @@ class Variables:
         return True
 
     def _is_used(self, name: str, newest: Expr) -> bool:
-        return any(name in tree.names_in(e) for e in (newest, *self.waiting, *self.scope.definitions.values()))
+        return any(
+            name in tree.names_in(e)
+            for e in (newest, *self.waiting, *self.scope.definitions.values())
+        )
 
     def _note_memory(self, variable: Token, expr: Expr, statement: Statement) -> None:
         """After ``b = a``, NumPy's ``b -= 1`` changes a too."""
@@ -93,8 +96,8 @@ class Variables:
             n for n in memory if n != name and memory[n] == memory.get(name) and n in used
         ):
             raise variable.span.error(
-                f"In NumPy this would change `{other}` too, since the two share their memory. Write "
-                f"`{name} = {name} ...` for a new array, or make one of them a `.copy()`."
+                f"In NumPy this would change `{other}` too, since the two share their memory. "
+                f"Write `{name} = {name} ...` for a new array, or make one of them a `.copy()`."
             )
 
     def _size(self, variable: Token, term: Reading, statement: Statement) -> bool:

@@ -116,7 +116,8 @@ class Differentials:
         slash, below = words.peek(ahead), words.peek(ahead + 1)
         is_above = (
             slash and below and slash.is_sign("/") and not (slash.is_spaced or below.is_spaced)
-            and below.text[0] == "d" and scope.is_value(below.text[1:]) and not scope.has(below.text)
+            and below.text[0] == "d" and scope.is_value(below.text[1:])
+            and not scope.has(below.text)
         )  # fmt: skip
         found = (
             words.recogniser.known(symbol.with_stem(symbol.stem[1:])) if symbol.stem[1:] else None

@@ -182,7 +182,7 @@ class Recogniser:
         return found or None
 
     def _arithmetic(self, script: Tokens) -> list[list[Token]] | None:
-        """``i + k`` is a place in a window. With one index, ``t - 1`` is more often a step in time."""
+        """``i + k`` is a place in a window, but ``t - 1`` is more often a step in time."""
         tokens: list[Token] = []
         for token in script:
             is_joined = token.kind == "name" and token.is_latex and not self.scope.has(token.text)

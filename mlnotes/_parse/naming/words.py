@@ -143,9 +143,11 @@ class Words:
             letter = word.text + "'" * (flat(symbol.as_power) == "'")
             self.done.append(word.respelled("index", letter))
             self.put_back(symbol.as_power if letter == word.text else ())
-        elif self._summation.take(symbol) or self._delta(symbol):
-            return
-        elif self._differentials.take_shadowed(symbol):
+        elif (
+            self._summation.take(symbol)
+            or self._delta(symbol)
+            or self._differentials.take_shadowed(symbol)
+        ):
             return
         elif word.text == "grad" and self.sees("(") and not self.scope.is_function("grad"):
             self.done.append(word.respelled("function", "grad"))  # even beside a value of that name

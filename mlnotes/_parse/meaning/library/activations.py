@@ -44,6 +44,12 @@ def logsigmoid(given: Arguments) -> Array:
     return -(-given.array("input")).apply("softplus")
 
 
+@function("logaddexp", "x1|input x2|other")
+def logaddexp(given: Arguments) -> Array:
+    a, b = sorted(map(given.array, ("x1", "x2")), key=lambda each: each.term.magnitude.value != 0)
+    return b.apply("softplus") if a.term.magnitude.value == 0 else a + (b - a).apply("softplus")
+
+
 ACTIVATIONS = frozenset(
     word for word, each in FUNCTIONS.items() if each.read.__module__ == __name__
 )

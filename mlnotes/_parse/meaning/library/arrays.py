@@ -121,8 +121,8 @@ class Array:
     def as_mask(self) -> Array:
         if not is_mask(self.scope.model, self.expr):
             raise self.term.span.error(
-                f"`{self.term.span.text}` is not known to hold only 0 and 1. Write a condition such "
-                "as `z > 0`, or declare a mask as `m: binary(N, D)`."
+                f"`{self.term.span.text}` is not known to hold only 0 and 1. Write a condition "
+                "such as `z > 0`, or declare a mask as `m: binary(N, D)`."
             )
         return self
 

@@ -122,3 +122,14 @@ def one_hot(given: Arguments) -> Array:
     if given.has("num_classes") and given.size(given.nodes["num_classes"]) != rows.shape[-1]:
         raise given.nodes["num_classes"].span.error(f"These labels have {rows.shape[-1]} classes.")
     return rows
+
+
+@function("take_along_axis take_along_dim", "arr|input indices axis")
+@function("gather", "arr|input axis indices|index")
+def take_along_axis(given: Arguments) -> Array:
+    """One entry of each row, by labels that have an axis of size 1 there."""
+    array, rows = given.array("arr"), given.array("indices").one_hot()
+    axis = array.axis(given.axis("axis", 0))
+    if rows.shape != (*array.shape[:axis], 1, *array.shape[axis + 1 :], array.shape[axis]):
+        raise array.misfit("it is read with one label for each row, as in `y[:, None]`")
+    return (rows.sum(axis).moved(-1, axis) * array).apply("sum", axis=axis, keepdims=True)

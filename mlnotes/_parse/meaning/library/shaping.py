@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from string import ascii_lowercase
 
 from ...._language import selections, sizes, tree
+from ...._language.limits import MAX_PARTS
 from ...._language.shapes import Shape, Size
 from ...grammar.syntax import Node
 from ..arguments import integer
-from ..size_terms import size_from
+from ..size_terms import size_from, size_term
 from .arrays import Array
 from .calling import Arguments, function, read_shape
 
@@ -41,6 +43,17 @@ def size(given: Arguments) -> Array:
     if not array.shape:
         raise given.span.error(f"`{array.term.span.text}` has no axis 0. Declare its shape.")
     return array.constant(array.shape[array.axis(given.axis("axis", 0))])
+
+
+@function("prod", "a")
+def entries(given: Arguments) -> Array:
+    """Of a shape only, as in ``np.prod(x.shape[1:])``."""
+    if ".shape" not in (node := given.nodes["a"]).span.text:
+        raise given.span.error("Write a product of positive entries as `exp(sum(log(p)))`.")
+    shape = read_shape(given.scope, [node], given.read)
+    return Array.of(
+        given.scope, given.span, size_term(given.scope, sizes.times(*shape), given.span)
+    )
 
 
 @function("int", "x")
@@ -204,6 +217,12 @@ def stack(given: Arguments) -> Array:
     return Array.joined([part.with_new_axis(axis) for part in parts], axis)
 
 
+@function("column_stack", "tup|tensors")
+def column_stack(given: Arguments) -> Array:
+    parts = given.arrays("tup")
+    return Array.joined([p if p.shape[1:] else p.reshaped((*p.shape, 1, 1)[:2]) for p in parts], 1)
+
+
 @function("hstack vstack", "tup|tensors")
 def stack_along(given: Arguments) -> Array:
     least = 2 if given.call.word == "vstack" else 1
@@ -259,13 +278,10 @@ def unbind(given: Arguments) -> list[Array]:
     return [part.sum(axis) for part in _equal_parts(array, axis, array.shape[axis])]
 
 
-_MOST_PARTS = 64
-
-
 def _parts_of_length(array: Array, axis: int, count: int) -> list[Array]:
     """The last part may be shorter."""
     whole, rest = divmod(int(array.shape[axis]), count)
-    return _parts(array, axis, [count] * min(whole, _MOST_PARTS + 1) + [rest] * bool(rest))
+    return _parts(array, axis, [count] * min(whole, MAX_PARTS + 1) + [rest] * bool(rest))
 
 
 def _equal_parts(array: Array, axis: int, count: Size) -> list[Array]:
@@ -278,13 +294,13 @@ def _equal_parts(array: Array, axis: int, count: Size) -> list[Array]:
             f"axis {axis} is not plainly a whole number of equal parts. Declare its size as a "
             "multiple, such as `4*H`"
         )
-    return _parts(array, axis, [part] * min(count, _MOST_PARTS + 1))
+    return _parts(array, axis, [part] * min(count, MAX_PARTS + 1))
 
 
-def _parts(array: Array, axis: int, counts: list[Size]) -> list[Array]:
+def _parts(array: Array, axis: int, counts: Sequence[Size]) -> list[Array]:
     length = array.shape[axis]
-    if len(counts) > _MOST_PARTS:
-        raise array.span.error(f"This has too many parts: the limit is {_MOST_PARTS}.")
+    if len(counts) > MAX_PARTS:
+        raise array.span.error(f"This has too many parts: the limit is {MAX_PARTS}.")
     if sizes.plus(*counts) != length or any(n == 0 or sizes.is_negative(n) for n in counts):
         raise array.misfit(f"the parts do not make up axis {axis}")
     starts = (sizes.plus(*counts[:k]) for k in range(len(counts)))

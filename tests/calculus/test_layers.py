@@ -1,0 +1,109 @@
+"""The gradients of layers: right, in the form that a course gives, and cheap to compute."""
+
+import random
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import mlnotes
+from tests.calculus.blocks import CONVOLUTIONAL, LSTM, TRANSFORMER, WEIGHTS
+from tests.calculus.random_layers import compare_and_check, random_layers
+from tests.calculus.random_models import compare
+from tests.reference import Reference, assert_close
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_random_layers_agree_with_autograd(seed):
+    (compare if seed % 4 else compare_and_check)(*random_layers(random.Random(seed)))
+
+
+@pytest.mark.parametrize(
+    "model", [LSTM, TRANSFORMER, CONVOLUTIONAL], ids=["lstm", "transformer", "cnn"]
+)
+def test_whole_blocks_agree_with_autograd(model):
+    derivation = mlnotes.derive(model, WEIGHTS[model], upstream="dout")
+    reference = Reference(f"{model}\nL = sum(dout * out)", sizes=[2, 3, 2, 3, 4])
+    generated, evaluated = (
+        reference.run(derivation.numpy_source()),
+        derivation.evaluate(reference.inputs),
+    )
+    for name in derivation.wrt:
+        assert_close(generated[name], reference.derivative(name), name)
+        assert_close(evaluated[name], generated[name], name)
+
+
+@pytest.mark.parametrize(
+    ("model", "wrt", "formula"),
+    [
+        ("x: (N, D); w: (D, M); out = x.dot(w)", "w", "x.T @ dout"),
+        (
+            "x: (N, C, H); w: (C*H, M); out = x.reshape(N, -1) @ w",
+            "x",
+            "(dout @ w.T).reshape(N, C, H)",
+        ),
+        (
+            "x: (N, D); var = x.var(0); xhat = (x - x.mean(0)) / np.sqrt(var + eps); "
+            "out = gamma * xhat + beta",
+            "x",
+            "gamma * (dout - mean(dout * xhat, axis=0) * xhat - mean(dout, axis=0))"
+            " / sqrt(var + eps)",
+        ),
+        ("x: (N, D); out = F.leaky_relu(x)", "x", "dout * where(x > 0, 1, 0.01)"),
+        ("x: (N, D); out = x.max(axis=1)", "x", "hardmax(x) * dout[:, None]"),
+        ("a: (2*H,); out = a[:H] * a[H:]", "a", "concatenate([dout * a[H:], dout * a[:H]])"),
+        ("x: (D,); out = x[1:]", "x", "pad(dout, (1, 0))"),
+        ("x: (D,); out = x + (np.sign(x) - x).detach()", "x", "dout"),
+        ("Q, K: (B, T, D); out = Q @ K.mT", "K", "swapaxes(dout, 1, 2) @ Q"),
+    ],
+)
+def test_results_are_those_of_a_course(model, wrt, formula):
+    assert mlnotes.derive(model, wrt, upstream="dout").formula(wrt) == formula
+
+
+def test_a_convolution_is_shown_as_a_sum_over_indices():
+    model = "x: (N, C, T); w: (F, C, K); out = F.conv1d(x, w, stride=2, padding=1)"
+    derivation = mlnotes.derive(model, "w", upstream="dout")
+    assert "sum_{n,i}(dout[n, f, i] * x[n, c, 2*i + a - 1])" in str(derivation)
+    assert r"\sum_{n,i} \mathrm{dout}_{nfi} \, x[n, c, 2 i + a - 1]" in derivation.latex()
+
+
+def test_a_detached_value_stays_fixed_in_a_hessian():
+    model = "x: (D,); L = sum(x**2 * x.detach())"
+    derivation = mlnotes.derive(model, "x", order=2)
+    assert_close(derivation.evaluate({"x": [1, 3]})["x"], np.diag([2, 6]))
+    assert derivation.check()
+
+
+@pytest.mark.parametrize(
+    ("model", "values"),
+    [
+        (
+            "E: (V, D); i: label(N, V); out = E[i]",
+            {"E": (5000, 2), "i": (5000,), "dout": (5000, 2)},
+        ),
+        (
+            "E: (V, D); i: label(B, T, V); out = tanh(E[i])",
+            {"E": (5000, 2), "i": (50, 100), "dout": (50, 100, 2)},
+        ),
+        (
+            "E: (N, V); i: label(N, V); out = E[range(N), i]",
+            {"E": (2, 5000), "i": (2,), "dout": (2,)},
+        ),
+        (
+            "E: (M + 2,); w: (3,); out = np.convolve(E, w, 'valid')",
+            {"E": (5002,), "w": (3,), "dout": (5000,)},
+        ),
+        ("E: (D,); out = E[1:] * E[:-1]", {"E": (5001,), "dout": (5000,)}),
+        ("E: (D, K); out = E[:, 0] * E[0, 1]", {"E": (2, 5000), "dout": (2,)}),
+    ],
+)
+def test_code_builds_no_selection_tensor(model, values):
+    scope = {}
+    exec(mlnotes.derive(model, "E", upstream="dout").numpy_source(), scope)
+    arrays = {name: np.ones(shape, int if name == "i" else float) for name, shape in values.items()}
+    tracemalloc.start()
+    gradient = scope["gradients"](**arrays)["E"]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert gradient.shape == values["E"] and peak < 2e6  # the tensor would take 200 MB
