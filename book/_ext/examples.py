@@ -109,7 +109,8 @@ class Derivation(DerivationDirective):
         if self.env.docname != GALLERY:
             return shown
         names = self.arguments[0].replace(",", " ").split()
-        options = [f"{key}={self.options[key]!r}" for key in ("of", "order") if key in self.options]
+        passed = [key for key in ("of", "order", "upstream") if key in self.options]
+        options = [f"{key}={self.options[key]!r}" for key in passed]
         model = textwrap.indent(self.model().text, "    ")
         call = f"mlnotes.derive({', '.join(['model', repr(names), *options])})".replace("'", '"')
         code = f'import mlnotes\n\nmodel = r"""\n{model}\n"""\nprint({call})'

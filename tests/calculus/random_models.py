@@ -209,7 +209,8 @@ def _is_smooth(reference, name):
     direction = reference.rng.normal(size=np.shape(reference.scope()[name]))
     below, here, above = (reference.scope(name, h * direction)[output] for h in (-step, 0, step))
     slope = np.tensordot(reference.derivative(name), direction, direction.ndim)
-    return all(np.allclose(rise / step, slope, atol=1e-3) for rise in (above - here, here - below))
+    rises = (above - here, here - below)
+    return all(np.allclose(rise / step, slope, rtol=1e-3, atol=2e-5) for rise in rises)
 
 
 def _smooth_reference(text, name, order):
