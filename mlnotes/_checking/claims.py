@@ -112,14 +112,14 @@ class Statement:
             return True
         return scalars.prove(self.model, self.small, self.relation, self.large)
 
-    def fault(self, seed: int) -> Verdict | None:
+    def fault(self, seed: int, effort: float = 1.0) -> Verdict | None:
         shapes = [side.shape for side in (self.left, self.right)]
         if shapes[0] != shapes[1] and all(set(shape) - {1} for shape in shapes):
             left, right = map(shape_text, shapes)
             return self._verdict("incorrect", f"has {left} on the left and {right} on the right.")
         refuter = Refuter(Relation(self.model, self.small, self.relation, self.large, seed), seed)
         try:
-            failure = refuter.search()
+            failure = refuter.search(effort)
         except TooLargeError as error:
             return self._as_answer(seed, inconclusive.too_large(error))
         verdict = self._explained(failure, seed) if failure else self._doubt(refuter)

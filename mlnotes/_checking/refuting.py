@@ -40,7 +40,7 @@ class Refuter:
         self.is_tight = False  # the two sides came within rounding of each other, somewhere
         self._starts: list[Point] = []
 
-    def search(self) -> Failure | None:
+    def search(self, effort: float = 1.0) -> Failure | None:
         """Round inputs come first, so that a counterexample is a simple one if it can be."""
         for points, work in (
             (self._samples(), _SAMPLE_WORK),
@@ -50,7 +50,7 @@ class Refuter:
             (self._on_every_branch(), _BRANCH_WORK),
             (self._tightest(), 2 * _ASCENT_WORK),
         ):
-            allowance = self.work.allow(work)
+            allowance = self.work.allow(effort * work)
             for point, is_round in points:
                 if failure := self._test(point, is_round):
                     return failure if is_round else self._simplified(failure)

@@ -75,7 +75,8 @@ class Entries:
             return tree.delta(present(at)) if node.op == "eye" and any(at) else _ONE
         if node.op in (*tree.EXTREMA, "hardmax"):
             return self._over(node, at, scope)
-        if node.operation.definition and node.op != "array" and has_many_axes(node):
+        is_table = node.op == "array" and len(node.shape) <= 2
+        if node.operation.definition and not is_table and has_many_axes(node):
             return self.entry(tree.spelled_out(node), at, scope)
         return tree.entry(node, at) if node.shape or node.args else node
 

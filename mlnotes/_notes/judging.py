@@ -3,105 +3,145 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
-from itertools import chain, islice, takewhile
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import NamedTuple
 
-from .._checking.claims import Statement
 from .._language import tree
 from .._language.errors import ModelError
 from .._language.model import Model
 from .._language.notation import key
-from .._language.shapes import ShapeError
+from .._language.shapes import Shape
 from .._language.tree import Expr
+from .._numeric.work import TooLargeError
 from .._parse import ShapeMismatch
-from .._parse.claims import claim_from
-from .._parse.lexing.tokens import Token, Tokens
+from .._parse.lexing.tokens import Tokens
+from .blaming import blamed, lacks_a_transpose
+from .contexts import Context, Fact, contexts
 from .knowledge import Knowledge
-from .readings import Link, assumptions, conventions, inputs_of
-from .slips import slips
+from .readings import Link, assumptions, conventions, in_case, inputs_of, links_in
+from .rows import Case
+from .stand_ins import with_stand_ins
+from .verdicts import HOLDS, Judgement, skipped, unread
 
-Status = Literal["proved", "checked", "wrong", "definition", "skipped"]
-
-
-class Judgement(NamedTuple):
-    status: Status
-    message: str = ""
-    is_unread: bool = False
+_NO_PATH = "Nothing that could be read says how this depends on"
+_TRANSPOSE = "The right side has a transpose too few or too many."
+_EFFORT = 0.15  # of the search that one claim gets, since a chapter has a hundred
 
 
-def skipped(reason: str | ModelError) -> Judgement:
-    message = re.sub(r"^Line \d+, column \d+: ", "", str(reason)).split("\n")[0]
-    return Judgement("skipped", message, isinstance(reason, ModelError))
+class Equation(NamedTuple):
+    tokens: Tokens  # two sides, and the sign between them
+    is_step: bool  # the author has derived the right side from the left
+    case: Case = ""
 
 
-def judge(
-    knowledge: Knowledge, left: Tokens, sign: Token, right: Tokens, is_step: bool
-) -> Judgement:
-    """``is_step`` says that the author has derived the right side from the left."""
-    tokens = [*left, sign, *right]
+def judge(knowledge: Knowledge, equation: Equation) -> Judgement:
+    """With all that the notes have said or, where that cannot be read, with less."""
+    verdicts = _attempts(knowledge, equation)
     try:
-        model = knowledge.model(tokens)
-        links = list(_readings(model, tokens))
-        first = links[0]
-    except ShapeMismatch as error:
-        return _misfit(knowledge, left, sign, right, error)
+        first = next(verdicts)
+        others = (each for each in verdicts if each.status != "skipped")
+        return next(others, first) if first.is_unread else first
+    except TooLargeError as error:
+        return skipped(str(error))
+
+
+def _attempts(knowledge: Knowledge, equation: Equation) -> Iterator[Judgement]:
+    for count, facts in enumerate(knowledge.views(equation.tokens)):
+        yield (verdict := _judge(knowledge, facts, equation, is_sure=not count))
+        if verdict.message.startswith(_NO_PATH):  # which fewer facts will not supply
+            break
+    tokens, meanings = with_stand_ins(equation.tokens)
+    for facts in knowledge.views(tokens) if meanings and equation.is_step else ():
+        verdict = _judge(knowledge, facts, equation._replace(tokens=tokens), is_sure=False)
+        message = re.sub(r"term\d+", lambda name: meanings[name[0]], verdict.message)
+        yield verdict._replace(message=message)
+
+
+def _judge(knowledge: Knowledge, facts: list[Fact], equation: Equation, is_sure: bool) -> Judgement:
+    """``is_sure`` says that nothing of the notes or of the equation has been set aside."""
+    errors, tried = [], []
+    try:
+        for context in contexts(facts, equation.tokens, knowledge.kinds):
+            tried.append(context)
+            try:
+                links = list(links_in(context.model, equation.tokens))
+            except ShapeMismatch as error:
+                errors.append(error)
+                continue
+            if equation.case:
+                links = [_in_case(link, equation.case) for link in links]
+            return _decided(knowledge, context, links, equation, is_sure)
     except ModelError as error:
-        return skipped(error)
+        return skipped([*errors, error][0])
+    # Where shapes are guessed, only a side that the author has derived is suspected.
+    is_suspect = equation.is_step or (is_sure and not tried[0].guessed)
+    if is_suspect and any(lacks_a_transpose(each.model, equation.tokens) for each in tried[:2]):
+        return Judgement("wrong", _TRANSPOSE if tried[0].guessed else skipped(errors[0]).message)
+    return skipped(errors[0])
+
+
+def _in_case(link: Link, case: Case) -> Link:
+    return link if link.seems_true() else in_case(link, is_diagonal=case == "i = j")
+
+
+def _decided(
+    knowledge: Knowledge, context: Context, links: list[Link], equation: Equation, is_sure: bool
+) -> Judgement:
+    first, guessed = links[0], {n: s for n, s in context.guessed.items() if n in links[0].inputs}
     if not first.probes:
-        return skipped("No inputs were found at which both sides have a value.")
-    if reason := _unconnected(first, model):
-        return skipped(reason)
+        return unread("No inputs were found at which both sides have a value.")
+    if reason := _unconnected(first, context.model):
+        return unread(reason)
     turned = (each for link in links for each in conventions(link))
-    true = (link for link in chain(links, turned) if link.seems_true())
-    if link := next(true, None):
-        return _confirmed(link)
-    if reason := _doubt(first, is_step):
-        return skipped(reason)
-    assumed = (each for each in assumptions(first) if each.seems_true())
-    if found := next(filter(lambda each: each.status != "skipped", map(_confirmed, assumed)), None):
+    if link := next((link for link in chain(links, turned) if link.seems_true()), None):
+        return _confirmed(link, guessed)
+    if doubt := _doubt(first, equation.is_step):
+        return doubt
+    assumed = (_confirmed(each, guessed) for each in assumptions(first) if each.seems_true())
+    if found := next((each for each in assumed if each.status in HOLDS), None):
         return found
-    is_derived = is_step or bool(_derivatives(first))
-    unread = [n for n in first.inputs if (key(n)[0].lower(), key(n)[1]) in knowledge.doubtful]
+    is_derived = equation.is_step or bool(_derivatives(first))
+    lost = [n for n in first.inputs if (key(n)[0].lower(), key(n)[1]) in knowledge.doubtful]
     # A term or a factor may be hidden in what was not read. A sign or a number will not be.
-    blamed = _blamed(first, model, is_bold=is_derived and not unread)
-    if unread and (blamed.status != "wrong" or not is_derived):
-        return skipped(f"It rests on {min(unread)}, whose definition could not be read.")
-    return blamed
+    is_bold = is_derived and is_sure and not (lost or guessed)
+    verdict = blamed(first, context.model, is_bold)
+    if (
+        verdict.status != "wrong"
+        and is_derived
+        and lacks_a_transpose(context.model, equation.tokens)
+    ):
+        verdict = Judgement("wrong", _TRANSPOSE)
+    if lost and (verdict.status != "wrong" or not is_derived):
+        return unread(f"It rests on {min(lost)}, whose definition could not be read.")
+    if guessed and verdict.status != "wrong":
+        return unread(f"The shape of {min(guessed)} is not given. A comment can declare it.")
+    return verdict
 
 
-def _readings(model: Model, tokens: Tokens) -> Iterator[Link]:
-    """∂L/∂w is by every path from w to L. Failing that, it holds L's other names fixed."""
-    plain = replace(model, definitions={**model.definitions, "·": tree.number(0)}, output="·")
-    with suppress(ModelError):
-        claim = claim_from(plain, tokens)
-        tops = [n.of for n in tree.nodes(*claim.sides) if n.of in model.definitions]
-        model = model.ending_in(tops[0] if tops else "")
-    for each in (model if model.output else plain, plain):
-        claim = claim_from(each, tokens)
-        if any(n.op == "grad" and (n.of or each.output) == "·" for n in tree.nodes(*claim.sides)):
-            if each is not model and model.output:
-                return
-            raise ModelError("What it differentiates has no definition that could be read.")
-        yield Link(claim.model, claim.sides[0], claim.relations[0], claim.sides[1])
-        if not any(node.op == "grad" for node in tree.nodes(*claim.sides)):
-            return
-
-
-def _confirmed(link: Link) -> Judgement:
+def _confirmed(link: Link, guessed: Mapping[str, Shape]) -> Judgement:
     """It holds at a few points. Now for the corners, and a proof."""
     for each in chain([link], assumptions(link) if not link.proviso else ()):
-        statement = Statement(each.model, each.left, each.relation, each.right)
+        statement = each.statement()
         if each is not link and not each.seems_true():
             continue
-        if (fault := statement.fault(seed=0)) is None:
-            message = f"It holds if {each.proviso}." if each.proviso else ""
-            return Judgement("proved" if statement.is_proved else "checked", message)
+        if (fault := statement.fault(seed=0, effort=_EFFORT)) is None:
+            shapes = ", ".join(f"{name} as {_in_words(shape)}" for name, shape in guessed.items())
+            message = f"It holds if {each.proviso}. " * bool(each.proviso)
+            message = (
+                message + f"With no shape given, this takes {shapes}." * bool(shapes)
+            ).strip()
+            is_proved = not guessed and statement.is_proved
+            return Judgement("proved" if is_proved else "checked", message)
         if fault.status != "incorrect" or each.proviso.endswith("sums to 1"):
             break
     return skipped("It holds at ordinary inputs, and could not be confirmed at others.")
+
+
+def _in_words(shape: Shape) -> str:
+    if len(shape) == 2:
+        return "a square matrix" if shape[0] == shape[1] else "a matrix"
+    return "a vector" if len(shape) == 1 else "an array"
 
 
 def _derivatives(link: Link) -> list[Expr]:
@@ -114,7 +154,7 @@ def _unconnected(link: Link, known: Model) -> str:
         top = node.of or link.model.output
         is_named = top in known.definitions or _is_only_a_name(top, link.model)
         if is_named and node.name not in link.model.upstream([top]):
-            return f"Nothing that could be read says how this depends on {node.name}."
+            return f"{_NO_PATH} {node.name}."
     return ""
 
 
@@ -126,93 +166,19 @@ def _is_only_a_name(name: str, model: Model) -> bool:
     return True
 
 
-def _doubt(link: Link, is_step: bool) -> str:
+def _doubt(link: Link, is_step: bool) -> Judgement | None:
     """Why a false equation may be no mistake."""
     model, sides = link.model, (link.left, link.right)
     is_number = any(tree.constant(side) is not None or tree.is_zero(side) for side in sides)
-    if link.relation != "=" or is_number:
-        return "It does not hold for all inputs, so it is taken as a condition."
+    left, right = (inputs_of(side, model) for side in sides)
+    # A derivative may be worked out to 2 or -1, but one that equals 0 is most often set to it.
+    is_worked_out = link.left.op == "grad" and bool(tree.constant(link.right)) and is_step
+    if link.relation != "=" or ((is_number or bool(left) > bool(right)) and not is_worked_out):
+        return skipped("It does not hold for all inputs, so it is taken as a condition.")
     for node in _derivatives(link):
         if node.name not in model.upstream([node.of or model.output]):
-            return f"Nothing that could be read says how this depends on {node.name}."
-    left, right = (inputs_of(side, model) for side in sides)
+            return unread(f"What it differentiates is not seen to depend on {node.name}.")
     if extra := (right - left if is_step or _derivatives(link) else right ^ left):
-        return f"Only one side depends on {min(extra)}, so it is no identity that could be read."
-    return ""
-
-
-def _blamed(link: Link, known: Model, is_bold: bool) -> Judgement:
-    """Unless ``is_bold``, only a slight slip counts."""
-    if link.left.shape != link.right.shape and link.left.shape and link.right.shape:
-        return skipped("Its sides have different shapes, perhaps by a convention of the author's.")
-    for place in ("right", "left"):
-        for slip in slips(getattr(link, place), link.model):
-            if not slip.is_slight and (not is_bold or place == "left"):
-                break
-            with suppress(ShapeError):
-                if link.seems_true(**{place: slip.mended}) and not _is_trivial(link, slip.mended):
-                    return _wrong(link, slip.cause)
-    if cause := _slip_under_a_derivative(link, known):
-        return _wrong(link, cause)
-    is_whole = (
-        is_bold
-        and link.left.op == "grad"
-        and all(link.model.inputs[n].declared for n in link.inputs if link.model.shape(n))
-    )
-    verdict = is_whole and Statement(link.model, link.left, "=", link.right).fault(seed=0)
-    if verdict and verdict.findings[0].kind in _NAMED:
-        return _wrong(link, verdict.findings[0].message.partition("hold. ")[2])
-    return skipped("It does not hold for all inputs, but no one slip explains that.")
-
-
-_NAMED = ("sign", "factor", "transpose", "missing-factor", "missing-term")
-
-
-def _slip_under_a_derivative(link: Link, known: Model) -> str:
-    """In ∂/∂w (...), what is in the brackets has become a definition of the claim's own."""
-    definitions = link.model.definitions
-    own = {
-        n.of for n in _derivatives(link) if n.of in definitions.keys() - known.definitions.keys()
-    }
-    for name in sorted(own, reverse=True):
-        for slip in islice(
-            takewhile(lambda s: s.is_slight, slips(definitions[name], link.model)), 60
-        ):
-            model = replace(link.model, definitions={**definitions, name: slip.mended})
-            if replace(link, model=model).seems_true():
-                return slip.cause
-    return ""
-
-
-def _is_trivial(link: Link, mended: Expr) -> bool:
-    """Any equation is mended by putting one side in place of the other."""
-    return mended in (link.left, link.right)
-
-
-def _wrong(link: Link, cause: str) -> Judgement:
-    verdict = Statement(link.model, link.left, "=", link.right).fault(seed=0)
-    if verdict is None or verdict.status != "incorrect":
-        return skipped("It could not be computed accurately enough to judge.")
-    example = f"\nFor example, with\n{verdict.counterexample!r}" if verdict.counterexample else ""
-    return Judgement("wrong", cause + example)
-
-
-def _misfit(
-    knowledge: Knowledge, left: Tokens, sign: Token, right: Tokens, error: ShapeMismatch
-) -> Judgement:
-    """It is wrong if one transpose more or less makes it true."""
-    for mended in _with_a_transpose_changed(right):
-        with suppress(ModelError):
-            tokens = [*left, sign, *mended]
-            if next(_readings(knowledge.model(tokens), tokens)).seems_true():
-                return Judgement("wrong", skipped(error).message)
-    return skipped(error)
-
-
-def _with_a_transpose_changed(tokens: Tokens) -> Iterator[list[Token]]:
-    for place, token in enumerate(tokens[:80]):
-        is_marked = place + 1 < len(tokens) and tokens[place + 1].is_sign("^", "_")
-        if token.kind == "raised" and token.text in "T⊤":
-            yield [*tokens[:place], *tokens[place + 1 :]]
-        elif (token.kind == "name" or token.opens < 0) and not is_marked:
-            yield [*tokens[: place + 1], token.respelled("raised", "T"), *tokens[place + 1 :]]
+        reason = f"Only one side depends on {min(extra)}, so it is no identity that could be read."
+        return unread(reason)
+    return None

@@ -2,54 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
 
 from .._language.errors import ModelError
 from .._language.kinds import Kind
-from .._language.model import Model
 from .._language.notation import key
 from .._parse.grammar.statements import statements
 from .._parse.lexing.lexer import tokenize
-from .._parse.lexing.tokens import Token, Tokens, after_group, flat, has_sign, split
+from .._parse.lexing.tokens import Tokens, flat, has_sign, split
 from .._parse.model.targets import read_target
 from .._parse.models import model_from
-from .._parse.naming.symbols import symbols_in
+from .contexts import Context, Fact, Letter, contexts, first_letter, has_unknown_arrays, letters_in
 
 _MOST_KEPT = 40  # definitions; older ones are forgotten
-_FUNCTION_LETTERS = ("f", "g", "h", "phi", "psi")
 # The letters that are indices on a left side, as far as can be told before it is read.
 _INDICES = tuple("ijkn")
-
-Letter = tuple[str, str]  # a name without its scripts: its letter and its accent
-
-
-def letters_in(tokens: Tokens) -> set[Letter]:
-    """Generously, since ``wx`` may be two names and ``w_kj`` an entry of W."""
-    found = set()
-    for symbol, _ in symbols_in(tokens):
-        word = symbol.word
-        parts = [symbol.stem] if word.is_word else [symbol.stem, *flat([word])]
-        found |= {(key(part)[0].lower(), word.accent) for part in parts if part.strip("_")}
-    return found
-
-
-@dataclass(frozen=True, eq=False)
-class Fact:
-    tokens: Tokens
-    subject: tuple[str, ...]  # the name that it declares or defines; none for an assumption
-    is_definition: bool = False
-    section: int = 0
-
-    @cached_property
-    def letters(self) -> set[Letter]:
-        return letters_in(self.tokens)
-
-    @cached_property
-    def own_letters(self) -> set[Letter]:
-        return letters_in(self.tokens[:1]) if self.subject else self.letters
 
 
 def subject_of(left: Tokens) -> tuple[str, ...]:
@@ -80,48 +48,29 @@ class Knowledge:
             wanted.update(*(fact.letters for fact in more if fact.is_definition))
         return [fact for fact in facts if fact in chosen]
 
-    def model(self, tokens: Tokens, facts: Iterable[Fact] | None = None) -> Model:
-        """The model that gives these tokens their meaning."""
-        chosen = self.relevant(tokens, facts)
-        lines = [*self._unknown_functions(chosen), *(fact.tokens for fact in chosen)]
-        gathered = [t for line in lines for t in (*line, line[-1].respelled("sign", ";"))]
-        model = model_from(gathered, {})
-        inputs = {
-            name: replace(given, kind=kind) if (kind := self._kind(name, given.shape)) else given
-            for name, given in model.inputs.items()
-        }
-        return replace(model, inputs=inputs)
+    def _read(self, facts: Iterable[Fact], tokens: Tokens) -> Context:
+        """The facts that bear on these tokens. Raises `ModelError` if they cannot be read."""
+        return next(contexts(self.relevant(tokens, facts), (), self.kinds))
 
-    def _kind(self, name: str, shape: tuple[str | int, ...]) -> Kind | None:
-        kind = self.kinds.get(key(name))
-        if kind and kind.is_symmetric:
-            return kind if len(shape) == 2 and shape[0] == shape[1] else None
-        return None if kind and kind.sums_to_one and not shape else kind
-
-    def _unknown_functions(self, facts: list[Fact]) -> list[list[Token]]:
-        """A g that is only ever applied, as in ``a = g(z)``, is some activation function."""
-        subjects, found = {fact.subject for fact in self.facts}, {}
-        for tokens in (fact.tokens for fact in facts if fact.is_definition):
-            for place, word in enumerate(tokens[:-1]):
-                is_call = place and word.kind == "name" and tokens[place + 1].is_sign("(")
-                if (
-                    is_call
-                    and key(word.text)[0] in _FUNCTION_LETTERS
-                    and key(word.text) not in subjects
-                ):
-                    operand = tokens[place + 2 : after_group(tokens, place + 1) - 1]
-                    if not has_sign(operand, ",", ";"):
-                        found[word.text] = [
-                            word,
-                            word.sign(":"),
-                            word.respelled("name", "function"),
-                        ]
-        return list(found.values())
+    def views(self, tokens: Tokens) -> Iterator[list[Fact]]:
+        """All that bears on these tokens, and then less, since a name may have been taken again."""
+        seen: list[list[Fact]] = []
+        for facts in (
+            self.facts,
+            [fact for fact in self.facts if fact.section == self.section or not fact.is_definition],
+            [fact for fact in self.facts if not fact.is_definition],
+            [],
+        ):
+            if (chosen := self.relevant(tokens, facts)) not in seen:
+                seen.append(chosen)
+                yield chosen
 
     def is_recent(self, tokens: Tokens) -> bool:
         """Whether this very section gave the shapes of all that these tokens rest on."""
         facts = self.relevant(tokens)
-        is_sure = letters_in(tokens).isdisjoint(self.doubtful)
+        is_sure = letters_in(tokens).isdisjoint(self.doubtful) and not has_unknown_arrays(
+            facts, tokens
+        )
         return is_sure and all(fact.section == self.section for fact in facts if fact.subject)
 
     def state(self, statement: Tokens) -> None:
@@ -165,7 +114,7 @@ class Knowledge:
         users = [
             k for k, f in enumerate(self.facts) if f.is_definition and f.letters & new.own_letters
         ]
-        self.model(statement, [*(f for k, f in enumerate(self.facts) if k not in users), new])
+        self._read([*(f for k, f in enumerate(self.facts) if k not in users), new], statement)
         trials = ([*self.facts[:k], new, *self.facts[k:]] for k in [len(self.facts), *users[::-1]])
         wanted = [token for k in users for token in self.facts[k].tokens[:1]]
         fitting = next((t for t in trials if self._reads(t, new, wanted)), None)
@@ -203,7 +152,7 @@ class Knowledge:
 
     def forget(self, subject: tuple[str, ...], left: Tokens) -> None:
         """The name has a new meaning, so what was defined from its old one goes too."""
-        self.doubtful |= letters_in(left[:1])
+        self.doubtful |= first_letter(left)
         if old := self.find(subject, True):
             self._drop(old)
 
@@ -220,7 +169,7 @@ class Knowledge:
 
     def _reads(self, facts: list[Fact], fact: Fact, also: Tokens = ()) -> bool:
         try:
-            self.model([*fact.tokens, *also], facts)
+            self._read(facts, [*fact.tokens, *also])
         except ModelError:
             return False
         return True

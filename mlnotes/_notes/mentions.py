@@ -28,6 +28,13 @@ def words_before(passages: Sequence[Passage], place: int) -> str:
     return "".join(each.text for each in passages[start + 1 : place]).lower()
 
 
+def formula_before(passages: Sequence[Passage], place: int) -> str:
+    """The last inline one, if this sentence has any."""
+    last = next((each for each in reversed(passages[:place]) if each.kind != "prose"), None)
+    is_same_sentence = not re.search(r"[.?!]\s", words_before(passages, place).strip())
+    return last.text if last and last.kind == "inline" and is_same_sentence else ""
+
+
 def _description(passages: Sequence[Passage], place: int) -> str:
     """As in "a symmetric matrix A", or "t, which is one-hot"."""
     before = re.split(r"[.,;:]| and | is | be ", words_before(passages, place))[-1][-40:]

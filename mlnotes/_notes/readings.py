@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 
 import numpy as np
 
+from .._checking.claims import Statement
 from .._checking.judge import Judge
 from .._language import tree
+from .._language.errors import ModelError
 from .._language.kinds import KINDS, REAL
 from .._language.model import Model
 from .._language.tree import Expr
 from .._numeric.differences import FiniteDifferences
 from .._numeric.point import largest
 from .._numeric.work import TooLargeError
+from .._parse.claims import claim_from
+from .._parse.lexing.tokens import Tokens
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,20 @@ class Link:
         except TooLargeError:
             return []
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether some entry has one value at two of the points, as a step or a constant has."""
+        values = [set(np.ravel(probe.evaluate(self.left)).round(9)) for probe in self.probes]
+        return any(first & second for first, second in combinations(values, 2))
+
+    @property
+    def is_restricted(self) -> bool:
+        """Whether what is assumed could make a false equation true, and not only defined."""
+        return not self.proviso.endswith(("positive", "definite"))
+
+    def statement(self) -> Statement:
+        return Statement(self.model, self.left, self.relation, self.right)
+
     def _has_values(self, probe: FiniteDifferences) -> bool:
         return all(np.isfinite(probe.evaluate(side)).all() for side in (self.left, self.right))
 
@@ -64,11 +83,40 @@ class Link:
         return bool(self.probes)
 
 
+def links_in(model: Model, tokens: Tokens) -> Iterator[Link]:
+    """∂L/∂w is by every path from w to L. Failing that, it holds L's other names fixed."""
+    plain = replace(model, definitions={**model.definitions, "·": tree.number(0)}, output="·")
+    with suppress(ModelError):
+        claim = claim_from(plain, tokens)
+        tops = [n.of for n in tree.nodes(*claim.sides) if n.of in model.definitions]
+        model = model.ending_in(tops[0] if tops else "")
+    for each in (model if model.output else plain, plain):
+        claim = claim_from(each, tokens)
+        if any(n.op == "grad" and (n.of or each.output) == "·" for n in tree.nodes(*claim.sides)):
+            if each is not model and model.output:
+                return
+            raise ModelError("What it differentiates has no definition that could be read.")
+        yield Link(claim.model, claim.sides[0], claim.relations[0], claim.sides[1])
+        if not any(node.op == "grad" for node in tree.nodes(*claim.sides)):
+            return
+
+
 def inputs_of(side: Expr, model: Model) -> set[str]:
     nodes = tree.nodes(side)
     names = [node.name for node in nodes if node.op in ("name", "grad")]
     outputs = [node.of or model.output for node in nodes if node.op == "grad"]
     return model.upstream([*names, *outputs]) & {*model.inputs}
+
+
+def in_case(link: Link, is_diagonal: bool) -> Link:
+    """Only the entries at which two indices are equal, or only those at which they differ."""
+    shape = link.left.shape
+    if len(shape) != 2 or shape[0] != shape[1] or link.right.shape not in (shape, ()):
+        return link
+    eye = tree.eye(shape[0])
+    mask = eye if is_diagonal else tree.build("-", tree.number(1), eye)
+    left, right = (tree.build("*", mask, side) for side in (link.left, link.right))
+    return replace(link, left=left, right=right)
 
 
 def conventions(link: Link) -> Iterator[Link]:
@@ -112,7 +160,7 @@ _USUAL = {
 
 def _suits(kind: str, name: str, shape: tuple[str | int, ...]) -> bool:
     """Only a target is taken to have two values unsaid. Else any x² could pass for x."""
-    if kind in ("onehot", "binary", "signs") and name[0] not in "tyTY":
+    if kind in ("onehot", "binary", "signs") and (name[0] not in "tyTY" or "hat" in name):
         return False
     if KINDS[kind].is_symmetric:
         return len(shape) == 2 and shape[0] == shape[1]

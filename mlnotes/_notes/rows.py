@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
+from .._language.errors import ModelError
 from .._parse import Macro
 from .._parse.grammar.statements import statements
 from .._parse.lexing.latex import EQUATIONS
 from .._parse.lexing.lexer import tokenize
-from .._parse.lexing.tokens import Token
+from .._parse.lexing.tokens import Token, after_group, flat
 from .._parse.sides import is_range
+from .verdicts import skipped
 
 _FRAME = re.compile(rf"\\(?:begin|end)\{{(?:{'|'.join(EQUATIONS)})\*?\}}(?:\{{\d\}})?")
-_ATOM = re.compile(r"\\\\(?:\[[-\d. ]*[a-z]{2}\])?|\\(?:begin|end)\b|\\.|[{}]")
+_ATOM = re.compile(r"\\\\(?:\[[-\d. ]*[a-z]{2}\])?|\\(?:begin|end|ne)\b|\\.|[{}=]")
 _DEPTHS = {"{": 1, "}": -1, r"\begin": 1, r"\end": -1}
 _BLANK = r"(?:[\s&~]|\\[ ,;!]|\\q?quad|\\nonumber|\\label\{[^{}]*\}|\\phantom\{[^{}]*\}|\{\})*"
 _RELATION = r"=|\\(?:approx|le|ge|leq|geq|propto|equiv|sim|simeq|leftarrow)\b|[<>]"
@@ -24,6 +27,19 @@ _CONSEQUENCE = re.compile(
     r"\\(?:implies|iff|therefore|(?:Longr|R|Leftr|Longleftr)ightarrow)\b"
     rf"|\\rightarrow(?=\s*{_WIDE})"
 )
+
+_NEARLY = re.compile(r"\\(?:approx|propto|simeq|sim|cong)\b")
+_CASE = r"\(?\s*[ijkl]\s*(?P<sign>=|\\neq?\b|\\not\s*=)\s*[ijkl]\b\s*\)?"
+_IF = r"(?:\\(?:text|mbox|mathrm|textrm)\s*\{\s*(?:if|for|when)\s*\})"
+# It stands at an end of its row, as in "if i = j: ..." or "..., i = j".
+_CASE_BESIDE = re.compile(
+    rf"(?:^|,|\\q?quad|{_IF})(?:{_BLANK}{_IF})?{_BLANK}{_CASE}{_BLANK}(?::|[.,]?\s*$)"
+)
+# Where an index only picks entries, and none is singled out, it does not matter where it starts.
+_FROM_ZERO = re.compile(r"\\sum(?:\\limits)?_\{\s*([ijk])\s*=\s*0\s*\}\^(?:\{\s*\w\s*\}|\w)")
+_UNREAD = "unread"
+
+Case = Literal["", "i = j", "i ≠ j"]
 
 
 class Row(NamedTuple):
@@ -43,29 +59,95 @@ class Row(NamedTuple):
     def is_update(self) -> bool:
         return bool(re.search(r"\\(leftarrow|gets|longleftarrow)\b|←", self.text))
 
+    @property
+    def case(self) -> Case:
+        return case_in(self.text)
+
     def statements(self, macros: Mapping[str, Macro]) -> list[list[Token]]:
-        """In an environment, the text is known to be LaTeX, and a line break is a space."""
+        """A side that cannot be read is one token, of the kind "string", that holds the reason."""
         text = _CONSEQUENCE.sub(lambda arrow: ";".ljust(len(arrow[0])), self.text)
-        tokens, _ = tokenize(f"\\begin{{math}}{text}\n\\end{{math}}", macros)
+        text = _NEARLY.sub(r"\\ne ", _CASE_BESIDE.sub(_line_ends, text))
+        if not re.search(r"_\{?0|\^\{?[ijk]\b", text):
+            text = _FROM_ZERO.sub(r"\\sum_{\1}", text)
+        try:
+            tokens = _tokens(text, macros)
+        except ModelError:
+            tokens = _side_by_side(text, macros)
         for remark in (token for token in tokens if token.kind == "prose"):
             if re.search(r"\b(if|when|for|at|s\.t|subject)\b", remark.text):
                 raise remark.span.error("It holds only under a condition in words.")
-        return [each for each in statements(tokens, drops_remarks=True) if not is_range(each)]
+        found = statements(_without_points(tokens), drops_remarks=True)
+        return [each for each in found if not is_range(each)]
 
     def line_of(self, token: Token) -> int:
         return self.line + token.span.line - 1
 
 
-def rows(text: str, line: int) -> Iterator[Row]:
-    text = _FRAME.sub("", re.sub(r"(?<!\\)%.*", "", text))
+def case_in(text: str) -> Case:
+    """The derivative of softmax, for one, is given for i = j and for i ≠ j in turn."""
+    found = {each["sign"] for each in _CASE_BESIDE.finditer(text)}
+    return "" if len(found) != 1 else "i = j" if found == {"="} else "i ≠ j"
+
+
+def _line_ends(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
+
+
+def _tokens(text: str, macros: Mapping[str, Macro]) -> list[Token]:
+    """In an environment, the text is known to be LaTeX, and a line break is a space."""
+    return tokenize(f"\\begin{{math}}{text}\n\\end{{math}}", macros)[0]
+
+
+def _side_by_side(text: str, macros: Mapping[str, Macro]) -> list[Token]:
+    def is_relation(atom: re.Match[str]) -> bool:
+        before = text[: atom.start()]
+        return atom[0] in ("=", r"\ne") and before.count("(") <= before.count(")")
+
+    sides, reasons = _cut(text, is_relation), []
+    for place in range(0, len(sides), 2):
+        try:
+            _tokens(sides[place], macros)
+        except ModelError as error:
+            if len(sides) == 1 or re.search(r"\\q?quad|\\text\{ |;\s", sides[place]):
+                raise  # more than a side may be lost in it
+            reasons.append(skipped(error).message)
+            sides[place] = rf" \mathrm{{{_UNREAD}}} " + "\n" * sides[place].count("\n")
+    tokens = _tokens("".join(sides), macros)
+    return [t.respelled("string", reasons.pop(0)) if t.text == _UNREAD else t for t in tokens]
+
+
+def _without_points(tokens: list[Token]) -> list[Token]:
+    """In ``\\frac{dg}{dx}(x)`` the bracket only says where, and is no factor."""
+    for place in reversed([k for k, token in enumerate(tokens) if token.is_sign("frac")]):
+        middle = after_group(tokens, place + 1)
+        end = after_group(tokens, middle)
+        bottom, point = flat(tokens[middle:end]), tokens[end : after_group(tokens, end)]
+        by = re.fullmatch(r"\{[d∂](\w+)(?:\^?\{?2\}?)?\}", bottom)
+        is_whole = len(flat(tokens[place + 1 : middle]).strip("{}d∂^2")) > 0
+        if by and is_whole and re.fullmatch(rf"\((\w+,)*{by[1]}(,\w+)*\)", flat(point)):
+            tokens = [*tokens[:end], *tokens[end + len(point) :]]
+    return tokens
+
+
+def _cut(text: str, is_cut: Callable[[re.Match[str]], bool]) -> list[str]:
+    """The stretches between such atoms outside all braces, with each atom between its two."""
     cuts, depth = [0], 0
     for atom in _ATOM.finditer(text):
         depth += _DEPTHS.get(atom[0], 0)
-        if not depth and atom[0].startswith("\\\\") and not _continues_side(text[atom.end() :]):
+        if not depth and is_cut(atom):
             cuts += atom.span()
-    for start, end in zip(cuts[::2], [*cuts[1::2], len(text)], strict=True):
-        if not re.fullmatch(_BLANK, row := text[start:end].lstrip()):
-            yield Row(row.rstrip(), line + text.count("\n", 0, end - len(row)))
+    return [text[start:end] for start, end in pairwise([*cuts, len(text)])]
+
+
+def rows(text: str, line: int) -> Iterator[Row]:
+    text = _FRAME.sub("", re.sub(r"(?<!\\)%.*", "", text))
+    pieces = _cut(
+        text, lambda atom: atom[0].startswith("\\\\") and not _continues_side(text[atom.end() :])
+    )
+    for place, piece in enumerate(pieces):
+        if not place % 2 and not re.fullmatch(_BLANK, row := piece.lstrip()):
+            yield Row(row.rstrip(), line + piece.count("\n") - row.count("\n"))
+        line += piece.count("\n")
 
 
 def _continues_side(rest: str) -> bool:

@@ -10,17 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from .._language.errors import ModelError
-from .._numeric.work import TooLargeError
 from .._parse import Macro, ShapeMismatch, macros_in
 from .._parse.grammar.statements import statements
 from .._parse.grammar.syntax import RELATIONS
 from .._parse.lexing.lexer import tokenize
 from .._parse.lexing.tokens import Token, Tokens, flat, has_sign, outside_brackets, split
 from . import mentions
-from .judging import Judgement, Status, judge, skipped
-from .knowledge import Knowledge, letters_in, subject_of
+from .contexts import Fact, letters_in
+from .judging import Equation, judge
+from .knowledge import Knowledge, subject_of
 from .passages import Passage
-from .rows import Row, rows
+from .rows import Case, Row, case_in, rows
+from .verdicts import HOLDS, Judgement, Status, skipped, unread
 
 # Words before an equation that make it an approximation, or a mistake on purpose.
 _HEDGES = re.compile(
@@ -32,7 +33,19 @@ _CONDITIONS = re.compile(
     r"\b(set(ting)?|solv(e|ing)|equat(e|ing)|at the (min|max|opt)\w+|stationar\w+|condition|"
     r"suppose|assum\w+|such that|satisf\w+|requir\w+|want)\b"
 )
-_HOLDS = ("proved", "checked")
+# These make a definition a repetition of an earlier one.
+_RESTATING = re.compile(
+    r"\b(recall\w*|remember\w*|as before|rewrit\w+|re-writ\w+|substitut\w+|plug\w*|equivalent\w*|"
+    r"(matrix|vector) (form|notation))\b"
+)
+# Commands of common packages. What only colours or annotates is left out.
+_USUAL_MACROS = r"""
+    \newcommand{\underset}[2]{#2_{#1}} \newcommand{\overset}[2]{#2} \newcommand{\stackrel}[2]{#2}
+    \newcommand{\boxed}[1]{#1} \newcommand{\textcolor}[2]{#2} \newcommand{\mathop}[1]{#1}
+    \newcommand{\cancel}[1]{#1} \newcommand{\bcancel}[1]{#1} \newcommand{\because}{}
+    \newcommand{\pdv}[2]{\frac{\partial #1}{\partial #2}} \newcommand{\dv}[2]{\frac{d #1}{d #2}}
+    \newcommand{\norm}[1]{\|#1\|} \newcommand{\abs}[1]{|#1|} \newcommand{\R}{\mathbb{R}}
+"""
 _UPDATE = "It is an update, and no equation."
 
 
@@ -50,14 +63,16 @@ def check_notes(passages: Iterable[Passage]) -> list[Result]:
 class _Walk:
     def __init__(self, passages: list[Passage]) -> None:
         self.passages, self.knowledge = passages, Knowledge()
-        self.macros: dict[str, Macro] = {}
+        self.macros: dict[str, Macro] = macros_in(_USUAL_MACROS)
         for passage in passages:
             if passage.kind in ("macros", "inline", "display"):
                 self.macros |= macros_in(passage.text)
         self._done: set[int] = set()  # what has been read ahead of its place
         self._chain: list[Tokens] = []  # the last side, and before it the last one that was right
+        self._was_wrong = False  # the last link
         self._is_skipping = False
         self._lead = ""  # the sentence that leads to the equation in hand
+        self._case: Case = ""  # for which indices the chain holds
         self._is_of_a_derivative = False  # whether the chain started with one
 
     def results(self) -> Iterator[Result]:
@@ -141,9 +156,9 @@ class _Walk:
             is_known = self.knowledge.find(subject, True) or self.knowledge.find(subject, False)
             is_formula = len(right) > 2 and bool(letters_in(right))
             if is_formula and not (is_known and flat(left[-1:]) != ")") and self._is_setting(place):
-                self._lead, self._chain = self._sentence_before(place), []
+                self._lead, self._chain, self._case = self._sentence_before(place), [], ""
                 results = self._statement(Row(passage.text, passage.line), statement)
-                yield from (r for r in list(results) if r.status in (*_HOLDS, "wrong"))
+                yield from (r for r in list(results) if r.status in (*HOLDS, "wrong"))
 
     def _sentence_before(self, place: int) -> str:
         before = self.passages[max(place - 16, 0) : place]
@@ -159,7 +174,9 @@ class _Walk:
         self._is_skipping, self._lead = False, self._sentence_before(place)
         if mentions.words_before(self.passages, place).strip():
             self._chain = []
+        announced = case_in(mentions.formula_before(self.passages, place))
         for row in rows(passage.text, passage.line):
+            self._case = row.case or (self._case if row.goes_on else announced)
             if is_skipped:
                 yield Result(row.line, "skipped", "A comment says to skip it.")
             elif row.is_update:
@@ -210,24 +227,27 @@ class _Walk:
         for count, (sign, side) in enumerate(zip(signs, sides, strict=True)):
             is_first = bool(first) and not count
             judgement = self._first_link(first, sign, side) if is_first else self._step(sign, side)
-            if judgement.status == "wrong" and self._is_excused(is_first and not is_alone):
+            if judgement.status == "wrong" and self._is_excused(is_first, is_alone):
                 judgement = skipped(
                     "It does not hold as it stands, but its context makes it a condition."
                 )
+            self._was_wrong = judgement.status == "wrong"
             is_passed_over = judgement.status in ("wrong", "skipped") and sign.text == "="
             self._chain = [side, *(self._chain[-1:] if is_passed_over else ())]
             line = row.line_of(side[0] if count or not first else sign)
             yield Result(line, judgement.status, judgement.message)
 
-    def _is_excused(self, is_one_of_several: bool) -> bool:
-        is_condition = is_one_of_several or bool(_CONDITIONS.search(self._lead))
+    def _is_excused(self, is_first: bool, is_alone: bool) -> bool:
+        """A condition is stated by the first link of a chain. The others only work on it."""
+        is_condition = is_first and (not is_alone or bool(_CONDITIONS.search(self._lead)))
         return bool(_HEDGES.search(self._lead)) or (is_condition and not self._is_of_a_derivative)
 
     def _judge(self, left: Tokens, sign: Token, right: Tokens, is_step: bool) -> Judgement:
-        try:
-            return judge(self.knowledge, left, sign, right, is_step)
-        except TooLargeError as error:
-            return skipped(str(error))
+        if reason := _why_unread([*left, *right]):
+            return unread(reason)
+        if sign.text == "!=":
+            return skipped("It does not say that its sides are equal.")
+        return judge(self.knowledge, Equation([*left, sign, *right], is_step, self._case))
 
     def _step(self, sign: Token, side: Tokens) -> Judgement:
         """A line that goes back to what was right above a misprint is no second mistake.
@@ -236,25 +256,34 @@ class _Walk:
         """
         before, *right_one = self._chain
         judgement = self._judge(before, sign, side, is_step=True)
-        if judgement.status not in _HOLDS and right_one:
-            again = self._judge(right_one[0], sign, side, is_step=True)
-            is_better = again.status == "wrong" and judgement.is_unread and sign.text == "="
-            return again if again.status in _HOLDS or is_better else judgement
+        if judgement.status in HOLDS or not right_one:
+            return judgement
+        again = self._judge(right_one[0], sign, side, is_step=True)
+        if again.status in HOLDS or (again.status == "wrong" and judgement.is_unread):
+            return again
+        if self._was_wrong and judgement.status == "wrong" and again.status != "wrong":
+            return skipped("It differs from the side before, which is itself wrong.")
         return judgement
+
+    def _restates(self, old: Fact, right: Tokens) -> bool:
+        """Whether this is meant as another form of a definition, and not as a new one."""
+        is_reworded = len(split(old.tokens, "=")[-1]) != len(right)
+        is_near = is_reworded and old.section == self.knowledge.section
+        return is_near or bool(_RESTATING.search(self._lead))
 
     def _first_link(self, left: Tokens, sign: Token, right: Tokens) -> Judgement:
         is_name = sign.text == "=" and not (_is_derivative(left) or _is_standard(left))
         subject = subject_of(left) if is_name else ()
         if not subject:
             return self._judge(left, sign, right, is_step=False)
+        if reason := _why_unread(right):
+            self.knowledge.forget(subject, left)
+            return unread(reason)
         if _is_update(left, right):
             return skipped(_UPDATE)
         if old := self.knowledge.find(subject, True):
             again = self._judge(left, sign, right, is_step=False)
-            # Another form of what this section has just defined, but for one sign inside it.
-            is_reworded = len(old.tokens) != len(left) + 1 + len(right)
-            is_slip = is_reworded and again.message.startswith("A sign is wrong")
-            if again.status in _HOLDS or (is_slip and old.section == self.knowledge.section):
+            if again.status in HOLDS or (_is_of_a_sign(again) and self._restates(old, right)):
                 return again
         try:
             self.knowledge.define_afresh([*left, sign, *right], subject)
@@ -264,6 +293,15 @@ class _Walk:
         except ModelError as error:
             return skipped(error)
         return Judgement("definition")
+
+
+def _is_of_a_sign(judgement: Judgement) -> bool:
+    """One inside the formula. Authors do turn a whole one round, to minimise it."""
+    return judgement.message.startswith("A sign is wrong")
+
+
+def _why_unread(tokens: Tokens) -> str:
+    return next((token.text for token in tokens if token.kind == "string"), "")
 
 
 def _is_derivative(left: Tokens) -> bool:

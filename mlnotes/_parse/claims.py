@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import partial
 
 from .._language.errors import ModelError
@@ -11,13 +12,15 @@ from .._language.tree import Expr
 from .grammar.statements import statements
 from .grammar.syntax import RELATIONS, Node
 from .lexing.lexer import tokenize
-from .lexing.tokens import Token, Tokens, has_sign, outside_brackets, span_of, split
+from .lexing.tokens import Token, Tokens, flat, has_sign, outside_brackets, span_of, split
 from .meaning.expressions import read_expression
 from .meaning.identity import is_identity
 from .meaning.lowering import Lowering
 from .meaning.open_sizes import is_open
 from .meaning.readings import Reading
 from .model.declaring import Places, declare_bounds
+from .naming.survey import SUM_WORDS, summed_letters, sums_in
+from .naming.symbols import symbols_in
 from .scope import Scope
 from .sides import as_typed, is_range, lowered, parse_side
 
@@ -81,6 +84,9 @@ def _claim(scope: Scope, tokens: Tokens) -> Claim:
             "A claim needs two sides. The relations between them are `=`, `<`, `<=`, `>` and `>=`."
         )
     parts = split(tokens, "=", *RELATIONS)
+    for letter, summed in _free_beside_sums(scope, tokens).items():
+        scope.ranges.make_free(letter)
+        scope.survey.ranges[letter] = scope.survey.ranges.get(summed)
     terms = _sides(scope, list(zip(parts, [None, *signs], strict=True)))
     shapes = (t.shape for t in terms if t.shape and not any(map(is_open, t.shape)))
     free, shape = scope.ranges.free, next(shapes, None)
@@ -91,13 +97,37 @@ def _claim(scope: Scope, tokens: Tokens) -> Claim:
         for term in terms
     )
     relations = tuple(sign.text.replace("==", "=") for sign in signs)
+    model = scope.finish()
     return Claim(
         exprs,
         relations,
-        scope.finish(),
+        # The formula under a derivative has become a definition, and may be the only one.
+        replace(model, output=model.output or next(reversed(model.definitions), "")),
         tuple(scope.notes),
         tuple(map(partial(as_typed, scope), terms, exprs)),
     )
+
+
+def _free_beside_sums(scope: Scope, tokens: Tokens) -> dict[str, str]:
+    """The i of a sum over k ≠ i, and that of an ``a_i`` beside a sum of ``a_k``, each with its k.
+
+    Such a letter may be met before anything has shown that it is an index.
+    """
+    sums = list(sums_in(tokens))
+    summed = {letter for each in sums for letter in summed_letters(each)}
+    entries = [
+        (symbol.stem, flat(symbol.subscripts[0]))
+        for symbol, _ in symbols_in(tokens if sums else ())
+        if len(symbol.subscripts) == 1
+        and symbol.stem not in SUM_WORDS
+        and not scope.matches(symbol.bare())
+    ]
+    along = {stem: script for stem, script in entries if script in summed}
+    found = {k: along[stem] for stem, k in entries if stem in along and k in tuple("ijklmn")}
+    for each in sums:
+        if left_out := re.fullmatch(r"(\w)(?:=1,?\w)?!=([a-z])", flat(each.subscripts[-1])):
+            found[left_out[2]] = left_out[1]
+    return {i: k for i, k in found.items() if i not in summed and not scope.has(i)}
 
 
 def _varies(scope: Scope, term: Reading) -> bool:

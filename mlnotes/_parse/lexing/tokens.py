@@ -38,7 +38,7 @@ class Token:
     @property
     def opens(self) -> int:
         """1 for a left bracket, -1 for a right one, and otherwise 0."""
-        return (self.kind == "sign") * ((self.text in BRACKETS) - (self.text in _CLOSING))
+        return _DEPTHS.get(self.text, 0) if self.kind == "sign" else 0
 
     def sign(self, text: str) -> Token:
         """A sign that stands at the same place."""
@@ -48,7 +48,7 @@ class Token:
         return replace(self, kind=kind, text=text)
 
 
-_CLOSING = frozenset(BRACKETS.values())
+_DEPTHS = dict.fromkeys(BRACKETS, 1) | dict.fromkeys(BRACKETS.values(), -1)
 Tokens = Sequence[Token]
 
 

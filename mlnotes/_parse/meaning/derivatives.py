@@ -28,6 +28,9 @@ def read_derivative(scope: Scope, node: Node, read: Read, is_subject: bool = Fal
         raise span.error("Only first and second derivatives are read, as in `∂²L/∂w²`.")
     order, is_turned = int(node.text), variables[0].kind == "raised"
     variables = [each.args[0] if each.kind == "raised" else each for each in variables]
+    for variable in variables:
+        if variable.kind == "entry" and not scope.has(variable.args[0].text):
+            read(scope, variable)  # which brings the name in as an array
     name, *others = dict.fromkeys(_name(scope, each) for each in variables)
     if others:
         raise span.error("A second derivative is by one name twice.")

@@ -117,7 +117,9 @@ def _slope(
         )
     symbols = {each: sympy.Symbol(each, real=True) for each in ("·", *tree.names_in(expr))}
     slope = _in_sympy(expr, symbols).diff(symbols["·"], primes)
-    slope = slope.replace(sympy.DiracDelta, lambda *_: 0)  # a jump has no slope on either side
+    slope = slope.replace(
+        sympy.DiracDelta, lambda *_: sympy.S.Zero
+    )  # a jump has no slope on either side
     terms = {each: operands[0] if each == "·" else scope.value(each, span) for each in symbols}
     value = scope.fill(from_sympy(slope, {v: k for k, v in symbols.items()}), span, terms)
     is_spread = value.shape == operands[0].shape

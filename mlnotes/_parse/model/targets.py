@@ -97,12 +97,15 @@ def indices_in(scope: Scope, left: Tokens, right: Tokens) -> set[str]:
         if k[0].islower() and (len(k) < 3 or k in GREEK)
     }
     recogniser, used = Recogniser(scope, summed | own), set[str]()
-    for symbol, _ in symbols_in(right) if own else ():
+    symbols = [symbol for symbol, _ in symbols_in(right)] if own else []
+    arrays = {symbol.stem for symbol in symbols if summed & {*script_letters(symbol)}}
+    for symbol in symbols:
         letters = script_letters(symbol)
         if found := recogniser.known(symbol):
             used.update(t.text for index in found.indices for t in index if t.kind == "index")
         elif symbol.stem not in SUM_WORDS and not spelling.is_function(symbol.stem):
             is_indexed = any(k in summed or k in scope.survey.ranges for k in letters)
+            is_indexed |= symbol.stem in arrays  # as z_i is beside a sum of z_k
             used.update(letters if is_indexed or GREEK.get(symbol.stem) == "delta" else ())
     for position, token in enumerate(right):
         follows_bracket = token.is_sign("_") and right[position - 1].opens < 0

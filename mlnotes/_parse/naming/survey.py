@@ -62,10 +62,15 @@ class Survey:
 
 def sums_in(tokens: Tokens) -> Iterator[Symbol]:
     """Each sum that says what it runs over."""
-    for symbol, end in symbols_in(tokens):
+    for start in (k for k, token in enumerate(tokens) if _may_be_sum(token)):
+        symbol, end = gather(tokens, start)
         is_name = is_like_a_name(symbol, tokens[end] if end < len(tokens) else None)
         if symbol.stem in SUM_WORDS and symbol.subscripts and not is_name:
             yield with_plain_bounds(as_sum(symbol)[0])
+
+
+def _may_be_sum(token: Token) -> bool:
+    return token.kind == "name" and token.text.startswith(SUM_WORDS)
 
 
 def is_like_a_name(symbol: Symbol, following: Token | None) -> bool:

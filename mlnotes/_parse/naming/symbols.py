@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ..._language.notation import Notation, notation_of
 from ..lexing.tokens import Token, Tokens, after_group, flat, inside, split
@@ -46,6 +47,8 @@ class Symbol:
 
     def bare(self) -> Symbol:
         """Without its superscript."""
+        if not (self.superscript or self.as_power):
+            return self
         span = self.span
         if self.as_power and span.start < self.as_power[0].span.start:
             is_last = self.as_power[-1].span.end >= span.end
@@ -64,10 +67,13 @@ class Symbol:
         lower = "_".join([self.stem, *filter(None, [self.word.accent]), *map(str, parts)])
         joint = "" if tag.isdigit() and lower.isalpha() else "_"
         font = self.word.font if self.word.is_latex else None
-        notation = replace(
-            notation_of(lower), font=font, superscript=tuple(t.text for t in self.tag)
-        )
+        notation = _notation(lower, font, tuple(token.text for token in self.tag))
         return lower + joint + tag if tag else lower, notation
+
+
+@lru_cache(maxsize=5_000)
+def _notation(name: str, font: str | None, superscript: tuple[str, ...]) -> Notation:
+    return replace(notation_of(name), font=font, superscript=superscript)
 
 
 def _word(script: Tokens) -> str | None:
@@ -82,6 +88,8 @@ def _word(script: Tokens) -> str | None:
 
 
 def of_word(word: Token) -> Symbol:
+    if "_" not in word.text:
+        return Symbol(word, word.span)
     stem, *parts = word.text.split("_") if not word.text.startswith("_") else [word.text]
     subscripts = (Token("name", part, word.span, False, word.is_latex) for part in parts)
     return Symbol(replace(word, text=stem), word.span, tuple((each,) for each in subscripts))
@@ -111,7 +119,8 @@ def gather(tokens: Tokens, start: int) -> tuple[Symbol, int]:
             symbol = replace(symbol, superscript=script, as_power=tokens[position:end])
         else:
             break
-        symbol, position = replace(symbol, span=symbol.span.to(tokens[end - 1].span)), end
+        span, position = symbol.span.to(tokens[end - 1].span), end
+        symbol = Symbol(symbol.word, span, symbol.subscripts, symbol.superscript, symbol.as_power)
     if symbol.word.is_latex and symbol.stem != "e":  # TeX hangs the j of z^n_j on z
         symbol = with_lower_part(symbol) or symbol
     return symbol, position

@@ -1,0 +1,123 @@
+"""Find the one slip that explains a false link."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, takewhile
+
+from .._language.errors import ModelError
+from .._language.model import Model
+from .._language.notation import key
+from .._language.shapes import ShapeError
+from .._parse.grammar.syntax import RELATIONS
+from .._parse.lexing.tokens import Token, Tokens, outside_brackets
+from .._parse.naming.symbols import gather
+from .readings import Link, assumptions, links_in
+from .slips import Slip, slips
+from .verdicts import Judgement, skipped
+
+_NAMED = ("sign", "factor", "transpose", "missing-factor", "missing-term")
+
+
+def blamed(link: Link, known: Model, is_bold: bool) -> Judgement:
+    """Unless ``is_bold``, only a slight slip counts."""
+    if link.left.shape != link.right.shape and link.left.shape and link.right.shape:
+        return skipped("Its sides have different shapes, perhaps by a convention of the author's.")
+    for mended, cause in _mended(link, known, is_bold):
+        # At a few points, two step functions may agree by chance.
+        if not mended.is_flat or mended.statement().fault(seed=0) is None:
+            return _wrong(replace(link, model=mended.model) if mended.proviso else link, cause)
+    is_whole = (
+        is_bold
+        and link.left.op == "grad"
+        and all(link.model.inputs[n].declared for n in link.inputs if link.model.shape(n))
+    )
+    verdict = is_whole and link.statement().fault(seed=0)
+    if verdict and verdict.findings[0].kind in _NAMED:
+        return _wrong(link, verdict.findings[0].message.partition("hold. ")[2])
+    return skipped("It does not hold for all inputs, but no one slip explains that.")
+
+
+def _mended(link: Link, known: Model, is_bold: bool) -> Iterator[tuple[Link, str]]:
+    yield from _with_a_side_mended(link, is_bold)
+    yield from _mended_under_a_derivative(link, known)
+    # The right line may itself have rested on an assumption.
+    for assumed in islice((each for each in assumptions(link) if each.is_restricted), 6):
+        yield from _with_a_side_mended(assumed, is_bold=False, places=("right",))
+
+
+def _with_a_side_mended(
+    link: Link, is_bold: bool, places: tuple[str, ...] = ("right", "left")
+) -> Iterator[tuple[Link, str]]:
+    for place in places:
+        found = slips(getattr(link, place), link.model)
+        for slip in found if is_bold and place == "right" else _slight(found):
+            sides = {"left": link.left, "right": link.right, place: slip.mended}
+            # Any equation is mended by putting one side in place of the other.
+            is_trivial = sides["left"] is sides["right"] and not slip.is_slight
+            with suppress(ShapeError):
+                if not is_trivial and link.seems_true(**sides):
+                    yield replace(link, left=sides["left"], right=sides["right"]), slip.cause
+
+
+def _slight(found: Iterator[Slip]) -> Iterator[Slip]:
+    return takewhile(lambda slip: slip.is_slight, found)
+
+
+def _mended_under_a_derivative(link: Link, known: Model) -> Iterator[tuple[Link, str]]:
+    """In ∂/∂w (...), what is in the brackets has become a definition of the claim's own."""
+    definitions = link.model.definitions
+    own = [name for name in definitions if name not in known.definitions]
+    for name in (name for name in reversed(own) if name.startswith("part")):
+        for slip in islice(_slight(slips(definitions[name], link.model)), 50):
+            model = replace(link.model, definitions={**definitions, name: slip.mended})
+            if (mended := replace(link, model=model)).seems_true():
+                yield mended, slip.cause
+
+
+def _wrong(link: Link, cause: str) -> Judgement:
+    verdict = link.statement().fault(seed=0)
+    if verdict is None or verdict.status != "incorrect":
+        return skipped("It could not be computed accurately enough to judge.")
+    example = f"\nFor example, with\n{verdict.counterexample!r}" if verdict.counterexample else ""
+    return Judgement("wrong", cause + example)
+
+
+def lacks_a_transpose(model: Model, tokens: Tokens) -> bool:
+    """Whether one transpose more or less on the right makes the sides equal.
+
+    The text is changed, since a lost transpose may change which product is meant.
+    """
+    has_arrays = any(given.shape for given in model.inputs.values())
+    for mended in islice(_with_a_transpose_changed(model, tokens), 14 * has_arrays):
+        with suppress(ModelError):
+            if next(links_in(model, mended)).seems_true():
+                return True
+    return False
+
+
+def _with_a_transpose_changed(model: Model, tokens: Tokens) -> Iterator[list[Token]]:
+    start = next(k for k, token in outside_brackets(tokens) if token.is_sign("=", *RELATIONS))
+    arrays = {
+        key(name)[0].lower() for name in (*model.inputs, *model.definitions) if model.shape(name)
+    }
+    for place, token in enumerate(tokens[start:], start):
+        if token.kind == "raised" and token.text in "T⊤":
+            yield [*tokens[:place], *tokens[place + 1 :]]
+        end = gather(tokens, place)[1] if token.kind == "name" else place + 1
+        is_array = token.kind == "name" and key(token.text)[0].lower() in arrays
+        is_factor = end < len(tokens) and (tokens[end].kind == "name" or tokens[end].is_sign("("))
+        if (is_array or (token.is_sign(")") and is_factor)) and tokens[end - 1].kind != "raised":
+            yield [*tokens[:end], token.respelled("raised", "T"), *tokens[end:]]
+        if token.kind == "name" and not token.is_word and re.match("[A-Za-z]{2}", token.text):
+            first, rest = replace(token, text=token.text[0]), replace(token, text=token.text[1:])
+            yield [
+                *tokens[:place],
+                first,
+                token.respelled("raised", "T"),
+                rest,
+                *tokens[place + 1 :],
+            ]
