@@ -60,7 +60,7 @@ def _with_a_side_mended(
             is_trivial = sides["left"] is sides["right"] and not slip.is_slight
             with suppress(ShapeError):
                 if not is_trivial and link.seems_true(**sides):
-                    yield replace(link, left=sides["left"], right=sides["right"]), slip.cause
+                    yield replace(link, left=sides["left"], right=sides["right"]), slip.cause()
 
 
 def _slight(found: Iterator[Slip]) -> Iterator[Slip]:
@@ -75,7 +75,7 @@ def _mended_under_a_derivative(link: Link, known: Model) -> Iterator[tuple[Link,
         for slip in islice(_slight(slips(definitions[name], link.model)), 50):
             model = replace(link.model, definitions={**definitions, name: slip.mended})
             if (mended := replace(link, model=model)).seems_true():
-                yield mended, slip.cause
+                yield mended, slip.cause()
 
 
 def _wrong(link: Link, cause: str) -> Judgement:
@@ -94,9 +94,15 @@ def lacks_a_transpose(model: Model, tokens: Tokens) -> bool:
     has_arrays = any(given.shape for given in model.inputs.values())
     for mended in islice(_with_a_transpose_changed(model, tokens), 14 * has_arrays):
         with suppress(ModelError):
-            if next(links_in(model, mended)).seems_true():
-                return True
+            if (link := next(links_in(model, mended))).seems_true():
+                return not any(_may_be_array(name, link.model) for name in link.inputs)
     return False
+
+
+def _may_be_array(name: str, model: Model) -> bool:
+    """It was read as a number, but only for want of a declaration."""
+    is_scalar = not (model.inputs[name].declared or model.shape(name))
+    return is_scalar and key(name)[0].lower() in (*"auvwxz", "theta")
 
 
 def _with_a_transpose_changed(model: Model, tokens: Tokens) -> Iterator[list[Token]]:

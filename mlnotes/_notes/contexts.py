@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -78,7 +78,7 @@ def contexts(facts: Sequence[Fact], tokens: Tokens, kinds: Mapping[Key, Kind]) -
         model = _read(tuple(facts), "; ".join(unsaid))
         if isinstance(model, Model):
             has_fitted = True
-            yield Context(_with_kinds(model, kinds), guess)
+            yield Context(_as_described(model, kinds, guess), guess)
             continue
         errors.append(model)
         if not isinstance(model, ShapeMismatch):
@@ -106,11 +106,12 @@ def _sizes_of(model: Model) -> list[str | int]:
     return list(dict.fromkeys(size for given in model.inputs.values() for size in given.shape))
 
 
-def _with_kinds(model: Model, kinds: Mapping[Key, Kind]) -> Model:
-    inputs = dict(model.inputs)
+def _as_described(model: Model, kinds: Mapping[Key, Kind], guessed: Collection[str]) -> Model:
+    inputs = {}
     for name, given in model.inputs.items():
-        if (kind := kinds.get(key(name))) and _suits(kind, given.shape):
-            inputs[name] = replace(given, kind=kind)
+        kind = kinds.get(key(name))
+        kind = kind if kind and _suits(kind, given.shape) else given.kind
+        inputs[name] = replace(given, kind=kind, declared=given.declared and name not in guessed)
     return replace(model, inputs=inputs)
 
 

@@ -19,7 +19,7 @@ from .._language.notation import Key, key
 from .._language.shapes import Shape, Size
 from .._parse import spelling
 from .._parse.grammar.syntax import RELATIONS
-from .._parse.lexing.tokens import Token, Tokens, after_group, flat, split
+from .._parse.lexing.tokens import Token, Tokens, after_group, flat, outside_brackets, split
 from .._parse.naming.survey import Survey, sums_in
 from .._parse.naming.words import settle_words
 from .._parse.scope import Scope
@@ -113,7 +113,7 @@ def _uses(line: Tokens, letters: frozenset[str]) -> list[Use]:
 def _uses_in(words: list[Token], has_arrays: bool) -> list[Use]:
     """What is bold or transposed is an array, and so is what a row or a matrix multiplies."""
     uses: list[Use] = []
-    last_end = -1
+    last_end, terms = -1, set(_transposed_terms(words))
     for place, word in enumerate(words):
         is_name = word.kind == "name" or (word.kind == "function" and word.font == _MARKED)
         if not is_name or word.text in ("I", "e") or not word.text.isidentifier():
@@ -127,6 +127,7 @@ def _uses_in(words: list[Token], has_arrays: bool) -> list[Use]:
             word.font == _MARKED
             or any(map(_is_transpose, [*after[:1], *words[:place][-1:]]))
             or is_after_matrix
+            or place in terms
             or (has_arrays and word.text[0] in _MATRIX_LETTERS and not indices)
         )
         callee = words[max(place - 2, 0)]
@@ -134,6 +135,17 @@ def _uses_in(words: list[Token], has_arrays: bool) -> list[Use]:
         uses.append(Use(word.text, indices, is_array, is_argument))
         last_end = end
     return uses
+
+
+def _transposed_terms(words: list[Token]) -> Iterator[int]:
+    """Where a and b stand in ``(a - b)^T``, and in ``(Xw - b)^T`` where b does."""
+    for start in (place for place, word in enumerate(words) if word.is_sign("(")):
+        end = after_group(words, start)
+        if any(map(_is_transpose, words[end : end + 1])):
+            for place, _ in outside_brackets(words[start + 1 : end - 1]):
+                before, _, after = words[start + place : start + place + 3]
+                if before.is_sign("(", "+", "-") and after.is_sign(")", "+", "-"):
+                    yield start + place + 1
 
 
 def _is_transpose(token: Token) -> bool:

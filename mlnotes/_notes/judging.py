@@ -19,6 +19,7 @@ from .._parse.lexing.tokens import Tokens
 from .blaming import blamed, lacks_a_transpose
 from .contexts import Context, Fact, contexts
 from .knowledge import Knowledge
+from .reach import with_short_reach
 from .readings import Link, assumptions, conventions, in_case, inputs_of, links_in
 from .rows import Case
 from .stand_ins import with_stand_ins
@@ -37,13 +38,21 @@ class Equation(NamedTuple):
 
 def judge(knowledge: Knowledge, equation: Equation) -> Judgement:
     """With all that the notes have said or, where that cannot be read, with less."""
-    verdicts = _attempts(knowledge, equation)
     try:
-        first = next(verdicts)
-        others = (each for each in verdicts if each.status != "skipped")
-        return next(others, first) if first.is_unread else first
+        verdict = _best(knowledge, equation)
+        if verdict.status not in HOLDS and (tokens := with_short_reach(equation.tokens)):
+            other = _best(knowledge, equation._replace(tokens=tokens))
+            return other if other.status in HOLDS or verdict.status == "skipped" else verdict
+        return verdict
     except TooLargeError as error:
         return skipped(str(error))
+
+
+def _best(knowledge: Knowledge, equation: Equation) -> Judgement:
+    verdicts = _attempts(knowledge, equation)
+    first = next(verdicts)
+    others = (each for each in verdicts if each.status != "skipped")
+    return next(others, first) if first.is_unread else first
 
 
 def _attempts(knowledge: Knowledge, equation: Equation) -> Iterator[Judgement]:
@@ -104,7 +113,7 @@ def _decided(
     is_derived = equation.is_step or bool(_derivatives(first))
     lost = [n for n in first.inputs if (key(n)[0].lower(), key(n)[1]) in knowledge.doubtful]
     # A term or a factor may be hidden in what was not read. A sign or a number will not be.
-    is_bold = is_derived and is_sure and not (lost or guessed)
+    is_bold = is_derived and is_sure and not (lost or guessed or _substitutes(first))
     verdict = blamed(first, context.model, is_bold)
     if (
         verdict.status != "wrong"
@@ -148,6 +157,19 @@ def _derivatives(link: Link) -> list[Expr]:
     return [node for node in tree.nodes(link.left, link.right) if node.op == "grad"]
 
 
+def _substitutes(link: Link) -> bool:
+    """Whether a step brings in a defined name, which may have been given a new meaning since."""
+    left, right = (link.model.upstream(tree.names_in(side)) for side in (link.left, link.right))
+    return not _derivatives(link) and bool((right - left) & link.model.definitions.keys())
+
+
+def _has_label_as_power(link: Link) -> bool:
+    """The k of y^k often numbers an example. Read as a power, it spoils a derivative."""
+    nodes = tree.nodes(link.left, link.right, *link.model.definitions.values())
+    exponents = {node.args[1].name for node in nodes if node.op == "**"}
+    return bool(_derivatives(link)) and bool(exponents & link.inputs & set("ijkl"))
+
+
 def _unconnected(link: Link, known: Model) -> str:
     """Such a derivative is zero only for all that we know, which could make anything hold."""
     for node in _derivatives(link):
@@ -171,13 +193,16 @@ def _doubt(link: Link, is_step: bool) -> Judgement | None:
     model, sides = link.model, (link.left, link.right)
     is_number = any(tree.constant(side) is not None or tree.is_zero(side) for side in sides)
     left, right = (inputs_of(side, model) for side in sides)
-    # A derivative may be worked out to 2 or -1, but one that equals 0 is most often set to it.
-    is_worked_out = link.left.op == "grad" and bool(tree.constant(link.right)) and is_step
+    # A derivative that never varies is worked out. One that does may be set to a number.
+    is_worked_out = bool(_derivatives(link)) and link.is_constant and not tree.is_zero(link.right)
     if link.relation != "=" or ((is_number or bool(left) > bool(right)) and not is_worked_out):
         return skipped("It does not hold for all inputs, so it is taken as a condition.")
     for node in _derivatives(link):
-        if node.name not in model.upstream([node.of or model.output]):
+        behind = model.upstream([node.of or model.output])
+        if node.name not in behind and behind & model.inputs.keys():
             return unread(f"What it differentiates is not seen to depend on {node.name}.")
+    if _has_label_as_power(link):
+        return skipped("A letter in a superscript may be a label or a power.")
     if extra := (right - left if is_step or _derivatives(link) else right ^ left):
         reason = f"Only one side depends on {min(extra)}, so it is no identity that could be read."
         return unread(reason)

@@ -16,6 +16,7 @@ from .._language import tree
 from .._language.errors import ModelError
 from .._language.kinds import KINDS, REAL
 from .._language.model import Model
+from .._language.notation import key
 from .._language.tree import Expr
 from .._numeric.differences import FiniteDifferences
 from .._numeric.point import largest
@@ -56,6 +57,13 @@ class Link:
         """Whether some entry has one value at two of the points, as a step or a constant has."""
         values = [set(np.ravel(probe.evaluate(self.left)).round(9)) for probe in self.probes]
         return any(first & second for first, second in combinations(values, 2))
+
+    @property
+    def is_constant(self) -> bool:
+        first, *others = (probe.evaluate(self.left) for probe in self.probes)
+        return bool(others) and all(
+            each.shape == first.shape and np.allclose(each, first) for each in others
+        )
 
     @property
     def is_restricted(self) -> bool:
@@ -138,7 +146,7 @@ def assumptions(link: Link) -> Iterator[Link]:
     free = [n for n in link.model.inputs if n in link.inputs and link.model.inputs[n].kind is REAL]
     for together in (False, True):
         for kind, words in _USUAL.items():
-            suited = [name for name in free if _suits(kind, name, link.model.shape(name))]
+            suited = [name for name in free if _suits(kind, name, link)]
             is_shared = len(suited) > 1 and kind in ("symmetric", "spd", "positive")
             for names in [suited] * is_shared if together else ([n] for n in suited):
                 known = {n: replace(link.model.inputs[n], kind=KINDS[kind]) for n in names}
@@ -158,10 +166,21 @@ _USUAL = {
 }
 
 
-def _suits(kind: str, name: str, shape: tuple[str | int, ...]) -> bool:
-    """Only a target is taken to have two values unsaid. Else any x² could pass for x."""
-    if kind in ("onehot", "binary", "signs") and (name[0] not in "tyTY" or "hat" in name):
+def _suits(kind: str, name: str, link: Link) -> bool:
+    given = link.model.inputs[name]
+    shape = given.shape
+    if kind in ("onehot", "binary", "signs") and not _is_target(name, link):
         return False
     if KINDS[kind].is_symmetric:
-        return len(shape) == 2 and shape[0] == shape[1]
+        # A matrix of data is square only by our guess.
+        return len(shape) == 2 and shape[0] == shape[1] and (given.declared or name[0] != "X")
     return not KINDS[kind].sums_to_one or shape[-1:] not in ((), (1,))
+
+
+def _is_target(name: str, link: Link) -> bool:
+    """Only a classifier's is taken to have two values unsaid. Else any x² could pass for x."""
+    nodes = tree.nodes(link.left, link.right, *link.model.definitions.values())
+    is_calculus = any(node.op in ("sin", "cos") for node in nodes)
+    is_variable = any(node.op == "grad" and node.name == name for node in nodes)
+    stem, accent, *_ = key(name)
+    return stem.lower() in ("t", "y") and not (accent or is_calculus or is_variable)

@@ -17,6 +17,13 @@ from .._parse.sides import is_range
 from .verdicts import skipped
 
 _FRAME = re.compile(rf"\\(?:begin|end)\{{(?:{'|'.join(EQUATIONS)})\*?\}}(?:\{{\d\}})?")
+# Round a whole display, an array only lines its rows up.
+_ARRAY_FRAME = re.compile(
+    r"\A(\s*)\\begin\{array\}\{r?c?l{1,2}\}((?:(?!\\begin\{array).)*)\\end\{array\}\s*\Z", re.DOTALL
+)
+_UNDER_AN_OPERATOR = re.compile(
+    r"\\underset\{((?:[^{}]|\{[^{}]*\})*)\}(?=[^}]*(?:min|max|lim|sum|sup|inf))"
+)
 _ATOM = re.compile(r"\\\\(?:\[[-\d. ]*[a-z]{2}\])?|\\(?:begin|end|ne)\b|\\.|[{}=]")
 _DEPTHS = {"{": 1, "}": -1, r"\begin": 1, r"\end": -1}
 _BLANK = r"(?:[\s&~]|\\[ ,;!]|\\q?quad|\\nonumber|\\label\{[^{}]*\}|\\phantom\{[^{}]*\}|\{\})*"
@@ -25,9 +32,14 @@ _RELATION = r"=|\\(?:approx|le|ge|leq|geq|propto|equiv|sim|simeq|leftarrow)\b|[<
 _WIDE = r"(?:\\q?quad|\\hspace\{[^{}]*\})\s*"
 _CONSEQUENCE = re.compile(
     r"\\(?:implies|iff|therefore|(?:Longr|R|Leftr|Longleftr)ightarrow)\b"
+    r"|=>|^[\s&]*\\(?:long)?rightarrow(?![a-z])"
     rf"|\\rightarrow(?=\s*{_WIDE})"
 )
 
+# A word that leads a row in, or the reason for it.
+_ASIDE = re.compile(
+    r"\\text\{\s*(?i:let|then|so|thus|hence|therefore),?\s*\}|(?:\(\s*)?\\because\b.*", re.DOTALL
+)
 _NEARLY = re.compile(r"\\(?:approx|propto|simeq|sim|cong)\b")
 _CASE = r"\(?\s*[ijkl]\s*(?P<sign>=|\\neq?\b|\\not\s*=)\s*[ijkl]\b\s*\)?"
 _IF = r"(?:\\(?:text|mbox|mathrm|textrm)\s*\{\s*(?:if|for|when)\s*\})"
@@ -37,6 +49,15 @@ _CASE_BESIDE = re.compile(
 )
 # Where an index only picks entries, and none is singled out, it does not matter where it starts.
 _FROM_ZERO = re.compile(r"\\sum(?:\\limits)?_\{\s*([ijk])\s*=\s*0\s*\}\^(?:\{\s*\w\s*\}|\w)")
+# Commands of common packages. What only colours or annotates is left out.
+USUAL_MACROS = r"""
+    \newcommand{\underset}[2]{#2} \newcommand{\overset}[2]{#2} \newcommand{\stackrel}[2]{#2}
+    \newcommand{\boundedby}[2]{#2_{#1}} \newcommand{\mathop}[1]{#1}
+    \newcommand{\boxed}[1]{#1} \newcommand{\textcolor}[2]{#2} \newcommand{\cancel}[1]{#1}
+    \newcommand{\pdv}[2]{\frac{\partial #1}{\partial #2}} \newcommand{\dv}[2]{\frac{d #1}{d #2}}
+    \newcommand{\norm}[1]{\|#1\|} \newcommand{\abs}[1]{|#1|} \newcommand{\R}{\mathbb{R}}
+    \newcommand{\mathfrak}[1]{\mathcal{#1}}
+"""
 _UNREAD = "unread"
 
 Case = Literal["", "i = j", "i ≠ j"]
@@ -66,7 +87,7 @@ class Row(NamedTuple):
     def statements(self, macros: Mapping[str, Macro]) -> list[list[Token]]:
         """A side that cannot be read is one token, of the kind "string", that holds the reason."""
         text = _CONSEQUENCE.sub(lambda arrow: ";".ljust(len(arrow[0])), self.text)
-        text = _NEARLY.sub(r"\\ne ", _CASE_BESIDE.sub(_line_ends, text))
+        text = _NEARLY.sub(r"\\ne ", _CASE_BESIDE.sub(_line_ends, _ASIDE.sub(_line_ends, text)))
         if not re.search(r"_\{?0|\^\{?[ijk]\b", text):
             text = _FROM_ZERO.sub(r"\\sum_{\1}", text)
         try:
@@ -141,12 +162,15 @@ def _cut(text: str, is_cut: Callable[[re.Match[str]], bool]) -> list[str]:
 
 def rows(text: str, line: int) -> Iterator[Row]:
     text = _FRAME.sub("", re.sub(r"(?<!\\)%.*", "", text))
+    text = _ARRAY_FRAME.sub(r"\1\2", _UNDER_AN_OPERATOR.sub(r"\\boundedby{\1}", text))
     pieces = _cut(
         text, lambda atom: atom[0].startswith("\\\\") and not _continues_side(text[atom.end() :])
     )
     for place, piece in enumerate(pieces):
         if not place % 2 and not re.fullmatch(_BLANK, row := piece.lstrip()):
-            yield Row(row.rstrip(), line + piece.count("\n") - row.count("\n"))
+            is_repeated = place + 2 < len(pieces) and Row(pieces[place + 2], 0).goes_on
+            kept = re.sub(r"=\s*$", "", row) if is_repeated else row  # some end a row with its =
+            yield Row(kept.rstrip(), line + piece.count("\n") - row.count("\n"))
         line += piece.count("\n")
 
 

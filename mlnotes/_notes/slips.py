@@ -6,9 +6,11 @@ read, than a misprint. So only one that a slip explains is called wrong.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from .._language import tree
@@ -22,7 +24,7 @@ _LONGEST = 120  # the size of a side in which slips are still looked for
 
 class Slip(NamedTuple):
     mended: Expr
-    cause: str
+    cause: Callable[[], str]  # put into words only for the one slip that fits
     is_slight: bool = True  # a sign, a number or a transpose; no term, factor or name
 
 
@@ -37,11 +39,17 @@ def slips(side: Expr, model: Model) -> Iterator[Slip]:
                 with suppress(ShapeError):
                     mended = put(make())
                     if mended.shape == side.shape:
-                        text = to_text(node, model.names)
-                        shown = text if len(text) < 60 else f"{text[:35]} ... {text[-15:]}"
-                        yield Slip(
-                            mended, cause.format(f"`{shown}`"), edits not in (_parts, _names)
-                        )
+                        is_slight = edits not in (_parts, _names)
+                        yield Slip(mended, partial(_quoting, cause, node, model), is_slight)
+
+
+def _quoting(cause: str, node: Expr, model: Model) -> str:
+    def formula(name: re.Match[str]) -> str:
+        """What stands under a derivative has been given a name that the author never saw."""
+        return f"({to_text(model.definitions[model.definitions[name[0]].name], model.names)})"
+
+    text = re.sub(r"formula·\d+", formula, to_text(node, model.names))
+    return cause.format(f"`{text}`" if len(text) < 60 else f"`{text[:35]} ... {text[-15:]}`")
 
 
 Put = Callable[[Expr], Expr]

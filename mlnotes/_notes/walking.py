@@ -20,7 +20,7 @@ from .contexts import Fact, letters_in
 from .judging import Equation, judge
 from .knowledge import Knowledge, subject_of
 from .passages import Passage
-from .rows import Case, Row, case_in, rows
+from .rows import USUAL_MACROS, Case, Row, case_in, rows
 from .verdicts import HOLDS, Judgement, Status, skipped, unread
 
 # Words before an equation that make it an approximation, or a mistake on purpose.
@@ -38,14 +38,6 @@ _RESTATING = re.compile(
     r"\b(recall\w*|remember\w*|as before|rewrit\w+|re-writ\w+|substitut\w+|plug\w*|equivalent\w*|"
     r"(matrix|vector) (form|notation))\b"
 )
-# Commands of common packages. What only colours or annotates is left out.
-_USUAL_MACROS = r"""
-    \newcommand{\underset}[2]{#2_{#1}} \newcommand{\overset}[2]{#2} \newcommand{\stackrel}[2]{#2}
-    \newcommand{\boxed}[1]{#1} \newcommand{\textcolor}[2]{#2} \newcommand{\mathop}[1]{#1}
-    \newcommand{\cancel}[1]{#1} \newcommand{\bcancel}[1]{#1} \newcommand{\because}{}
-    \newcommand{\pdv}[2]{\frac{\partial #1}{\partial #2}} \newcommand{\dv}[2]{\frac{d #1}{d #2}}
-    \newcommand{\norm}[1]{\|#1\|} \newcommand{\abs}[1]{|#1|} \newcommand{\R}{\mathbb{R}}
-"""
 _UPDATE = "It is an update, and no equation."
 
 
@@ -63,7 +55,7 @@ def check_notes(passages: Iterable[Passage]) -> list[Result]:
 class _Walk:
     def __init__(self, passages: list[Passage]) -> None:
         self.passages, self.knowledge = passages, Knowledge()
-        self.macros: dict[str, Macro] = macros_in(_USUAL_MACROS)
+        self.macros: dict[str, Macro] = macros_in(USUAL_MACROS)
         for passage in passages:
             if passage.kind in ("macros", "inline", "display"):
                 self.macros |= macros_in(passage.text)
@@ -217,8 +209,11 @@ class _Walk:
     def _statement(self, row: Row, statement: Tokens, is_alone: bool = True) -> Iterator[Result]:
         signs = [t for _, t in outside_brackets(statement) if t.is_sign("=", "!=", *RELATIONS)]
         first, *sides = split(statement, "=", "!=", *RELATIONS)
-        if not signs or not all(sides) or not (first or self._chain):
-            reason = "It is no equation." if first else "It goes on from a side that was not read."
+        if not signs:  # no equation, though the next row may go on from it
+            self._chain, self._is_of_a_derivative = [first], _is_derivative(first)
+            return
+        if not all(sides) or not (first or self._chain):
+            reason = "A side is missing." if first else "It goes on from a side that was not read."
             self._chain = []
             yield Result(row.line, "skipped", reason)
             return
@@ -279,6 +274,8 @@ class _Walk:
         if reason := _why_unread(right):
             self.knowledge.forget(subject, left)
             return unread(reason)
+        if not letters_in(right) and re.search(r"\b(if|when|whenever|for)\W*$", self._lead):
+            return skipped("It picks out a case.")
         if _is_update(left, right):
             return skipped(_UPDATE)
         if old := self.knowledge.find(subject, True):

@@ -102,7 +102,7 @@ def _claim(scope: Scope, tokens: Tokens) -> Claim:
         exprs,
         relations,
         # The formula under a derivative has become a definition, and may be the only one.
-        replace(model, output=model.output or next(reversed(model.definitions), "")),
+        replace(model, output=model.output or next(reversed(scope.definitions), "")),
         tuple(scope.notes),
         tuple(map(partial(as_typed, scope), terms, exprs)),
     )

@@ -107,3 +107,9 @@ def test_code_builds_no_selection_tensor(model, values):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert gradient.shape == values["E"] and peak < 2e6  # the tensor would take 200 MB
+
+
+def test_a_stack_of_matrices_is_typeset_by_its_entries():
+    model = 'x: (2, 4, 4); z: (D, 4, 4); L = sum(sin(einsum("cb,abc->a", x[0], z)))'
+    derivation = mlnotes.derive(model, "x")
+    assert "bmatrix" not in derivation.latex() and derivation.check().status == "correct"

@@ -86,7 +86,7 @@ def test_an_unstated_assumption_is_named():
 
 def test_a_comment_declares_a_shape():
     equation = r"$$\nabla_{\mathbf{w}} \|\mathbf{w}\|^2 = 2 \mathbf{w}$$"
-    assert statuses(equation) == ["skipped"]
+    assert results(equation)[0][1:] == ("checked", "With no shape given, this takes w as a vector.")
     assert statuses(f"<!-- mlnotes: w: (D,) -->\n\n{equation}") == ["proved"]
 
 

@@ -121,3 +121,28 @@ def test_empty_brackets_are_refused():
 def test_a_doubled_equals_sign_in_working_is_pointed_at():
     report = mlnotes.check_formula("L = w^2", {"w": "u = = 2\ndL/dw = u w"})
     assert "Nothing follows `=`" in report.findings[0].message
+
+
+def test_an_entry_beside_a_sum_is_of_the_same_array():
+    softmax = mlnotes.derive(r"y_i = \frac{e^{z_i}}{\sum_k e^{z_k}}; L = \sum_i y_i^2", "z")
+    expected = mlnotes.derive("z: (K,); L = sum(softmax(z)**2)", "z")
+    values = {"z": np.array([0.3, -1.0, 2.0])}
+    assert np.allclose(softmax.evaluate(values)["z"], expected.evaluate(values)["z"])
+    slope = r"\frac{\partial}{\partial a_i} \ln \sum_k e^{a_k} = \frac{e^{a_i}}{\sum_k e^{a_k}}"
+    assert mlnotes.check_claim("", slope).status == "correct"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"\sum_{i=1}^{N}[y_i \ln(e^{z_i})] = \sum_i y_i z_i",
+        r"\frac{d}{dx}[x + 1] = 1",
+        r"\frac{d}{dz}[\ln(1 + e^{z})] = \sigma(z)",
+    ],
+)
+def test_square_brackets_round_a_formula_hold_no_index(claim):
+    assert mlnotes.check_claim("", claim).status == "correct"
+
+
+def test_the_slope_of_a_formula_with_a_jump_is_read():
+    assert mlnotes.check_claim("g(u) = maximum(u, 0); y = g(x)", "g''(x) = 0").status == "correct"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..._language import tree
+from .. import spelling
 from ..lexing.tokens import COMPARISONS, Token, Tokens, flat, has_sign, split
 from .recognising import bracketed
 
@@ -37,7 +38,7 @@ class SquareBrackets:
         last = done[-1] if done else bracket
         is_attribute = len(done) > 1 and done[-2].is_sign(".")
         is_array = last.kind == "name" and bool(self.scope.shape(last.text))
-        is_closed = last.kind == "raised" or last.opens < 0
+        is_closed = last.kind == "raised" or (last.opens < 0 and not last.is_sign("}"))
         tokens = [token for part in parts for token in part]
         is_code = any(t.text in ("None", "newaxis", "arange", "range") for t in tokens) or any(
             has_sign(part, ":") or flat(part) == "…" for part in parts
@@ -74,7 +75,11 @@ class SquareBrackets:
         marked, size_of = self._marked(part), self.scope.model.size_of
         names = [token.text for token in marked if token.kind == "name"]
         if any(token.kind == "index" for token in marked):
-            return not any(map(self.scope.shape, names))
+            is_formula = any(t.is_sign("frac", "^", "_") for t in part) or any(
+                spelling.is_function(name) or ("_" in name and not self.scope.has(name))
+                for name in names
+            )
+            return not (is_formula or any(map(self.scope.shape, names)))
         is_whole = all(t.kind != "number" or t.text.isdecimal() for t in part) and not has_sign(
             part, "/", "frac", "^"
         )
