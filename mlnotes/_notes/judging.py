@@ -19,7 +19,7 @@ from .._parse.lexing.tokens import Tokens
 from .blaming import blamed, lacks_a_transpose
 from .contexts import Context, Fact, contexts
 from .knowledge import Knowledge
-from .reach import with_short_reach
+from .reach import has_differential, with_short_reach
 from .readings import Link, assumptions, conventions, in_case, inputs_of, links_in
 from .rows import Case
 from .stand_ins import with_stand_ins
@@ -38,6 +38,8 @@ class Equation(NamedTuple):
 
 def judge(knowledge: Knowledge, equation: Equation) -> Judgement:
     """With all that the notes have said or, where that cannot be read, with less."""
+    if has_differential(equation.tokens):
+        return unread("Differentials are not read, only derivatives.")
     try:
         verdict = _best(knowledge, equation)
         if verdict.status not in HOLDS and (tokens := with_short_reach(equation.tokens)):
@@ -56,10 +58,13 @@ def _best(knowledge: Knowledge, equation: Equation) -> Judgement:
 
 
 def _attempts(knowledge: Knowledge, equation: Equation) -> Iterator[Judgement]:
-    for count, facts in enumerate(knowledge.views(equation.tokens)):
-        yield (verdict := _judge(knowledge, facts, equation, is_sure=not count))
-        if verdict.message.startswith(_NO_PATH):  # which fewer facts will not supply
+    messages: list[str] = []
+    for facts in knowledge.views(equation.tokens):
+        yield (verdict := _judge(knowledge, facts, equation, is_sure=not messages))
+        # Fewer facts supply no path, and a fault that stays without any lies in the equation.
+        if verdict.message.startswith(_NO_PATH) or messages == [verdict.message]:
             break
+        messages.append(verdict.message)
     tokens, meanings = with_stand_ins(equation.tokens)
     for facts in knowledge.views(tokens) if meanings and equation.is_step else ():
         verdict = _judge(knowledge, facts, equation._replace(tokens=tokens), is_sure=False)

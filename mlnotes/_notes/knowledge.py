@@ -53,13 +53,13 @@ class Knowledge:
         return next(contexts(self.relevant(tokens, facts), (), self.kinds))
 
     def views(self, tokens: Tokens) -> Iterator[list[Fact]]:
-        """All that bears on these tokens, and then less, since a name may have been taken again."""
+        """All that bears on these tokens, then none, then some: a name may have been taken again."""
         seen: list[list[Fact]] = []
         for facts in (
             self.facts,
+            [],
             [fact for fact in self.facts if fact.section == self.section or not fact.is_definition],
             [fact for fact in self.facts if not fact.is_definition],
-            [],
         ):
             if (chosen := self.relevant(tokens, facts)) not in seen:
                 seen.append(chosen)

@@ -1,9 +1,11 @@
-"""How far d/dx reaches in a product: to its end, or only over the first factor."""
+"""What a d applies to. In a product, d/dx may reach to the end or only over the first factor."""
 
 from __future__ import annotations
 
 from .._parse.lexing.tokens import Token, Tokens, after_group, flat
 from .._parse.naming.symbols import gather
+
+_HALVES = ("frac{", "}{")
 
 
 def with_short_reach(tokens: Tokens) -> list[Token]:
@@ -40,3 +42,13 @@ def _after_factor(tokens: Tokens, start: int) -> int:
 
 def _is_factor(token: Token) -> bool:
     return token.kind in ("name", "number") or token.is_sign("(", "[", "·", "×", "*", "frac")
+
+
+def has_differential(tokens: Tokens) -> bool:
+    """A d before a term, as in d(Ax) = A dx, that starts neither half of a fraction."""
+    for place, token in enumerate(tokens[:-1]):
+        is_d = token.kind == "name" and token.text == "d"
+        is_before_term = tokens[place + 1].kind == "name" or tokens[place + 1].is_sign("(", "{")
+        if is_d and is_before_term and flat(tokens[max(place - 2, 0) : place]) not in _HALVES:
+            return True
+    return False

@@ -63,6 +63,7 @@ def test_it_holds_and_a_misprint_in_it_is_found(text, misprint, right):
     [
         # Numbers are put in, and a step function would make many sums equal.
         r"$$\sigma(z) = [z > 0]$$ $$h = \sigma(u x + v y) = \sigma(1 \times 5 + 2 \times 3)$$",
+        r"$$u = \mathrm{d} a^T x = a^T \mathrm{d} x$$",
         # The k numbers an example.
         r"$$g = \frac{\partial (y^k - t^k)^2}{\partial y^k} = 2 (y^k - t^k)$$",
         r"$$z = w x + b$$" + "\n\n# Thresholds\n\n" + r"$$z = w x - b$$",
