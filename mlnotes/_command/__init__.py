@@ -25,6 +25,14 @@ def _parser() -> argparse.ArgumentParser:
 
     add = commands.add_parser("check", help="find the misprints in notes").add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="a .md, .rst, .tex or .ipynb file")
+    add(
+        "--macros",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="take LaTeX macros from this file too, such as the book's main file",
+    )
     add("--json", action="store_true", help="print a list with an object for each equation")
     add(
         "--all",

@@ -6,8 +6,12 @@ import json
 import textwrap
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
 
 from .._notes import formats
+from .._notes.formats.latex import included_names
+from .._notes.passages import Passage
 from .._notes.walking import check_notes
 from .files import text_of
 
@@ -16,7 +20,8 @@ _STATUSES = ("proved", "checked", "wrong", "definition", "skipped")
 
 def run(options: Namespace) -> bool:
     # Every file is read first, so that a missing one is not found out after a long wait.
-    documents = {path: formats.passages(path, text_of(path)) for path in options.files}
+    shared = [macros for path in options.macros for macros in _macros_of(path, set())]
+    documents = {path: [*shared, *_passages(path)] for path in options.files}
     found = []
     for path, passages in documents.items():
         for line, status, message in check_notes(passages):
@@ -35,3 +40,18 @@ def run(options: Namespace) -> bool:
             )
         )
     return not counts["wrong"]
+
+
+def _passages(path: Path) -> list[Passage]:
+    own = formats.passages(path, text_of(path))
+    return [*(_macros_of(path, set()) if path.suffix.lower() == ".tex" else ()), *own]
+
+
+def _macros_of(path: Path, seen: set[Path]) -> Iterator[Passage]:
+    """Those of the files that it includes, and then its own, which may replace them."""
+    seen.add(path.resolve())
+    text = text_of(path)
+    for name in included_names(text):
+        if (other := path.parent / name).is_file() and other.resolve() not in seen:
+            yield from _macros_of(other, seen)
+    yield Passage("macros", text, 1)

@@ -127,3 +127,13 @@ def _with_a_transpose_changed(model: Model, tokens: Tokens) -> Iterator[list[Tok
                 rest,
                 *tokens[place + 1 :],
             ]
+
+
+def may_be_of_rows(cause: str, tokens: Tokens) -> bool:
+    """Between row vectors, xᵀy is the outer product, and so looks like a misplaced transpose."""
+    is_turned = re.search("transpose|order", cause)
+    ends = (
+        gather(tokens, k)[1] for k, t in enumerate(tokens) if t.kind == "name" and t.text.islower()
+    )
+    after = (token for end in ends for token in tokens[end - 1 : end + 1])
+    return bool(is_turned) and any(t.kind == "raised" and t.text in "T⊤" for t in after)

@@ -20,7 +20,7 @@ from .blaming import blamed, lacks_a_transpose
 from .contexts import Context, Fact, contexts
 from .knowledge import Knowledge
 from .reach import has_differential, with_short_reach
-from .readings import Link, assumptions, conventions, in_case, inputs_of, links_in
+from .readings import Link, assumptions, conventions, in_case, inputs_of, links_in, with_means
 from .rows import Case
 from .stand_ins import with_stand_ins
 from .verdicts import HOLDS, Judgement, skipped, unread
@@ -85,6 +85,7 @@ def _judge(knowledge: Knowledge, facts: list[Fact], equation: Equation, is_sure:
                 continue
             if equation.case:
                 links = [_in_case(link, equation.case) for link in links]
+            links = [link if link.seems_true() else with_means(link) for link in links]
             return _decided(knowledge, context, links, equation, is_sure)
     except ModelError as error:
         return skipped([*errors, error][0])

@@ -53,7 +53,7 @@ class Knowledge:
         return next(contexts(self.relevant(tokens, facts), (), self.kinds))
 
     def views(self, tokens: Tokens) -> Iterator[list[Fact]]:
-        """All that bears on these tokens, then none, then some: a name may have been taken again."""
+        """All that bears on these tokens, then none, then some: a name may be taken again."""
         seen: list[list[Fact]] = []
         for facts in (
             self.facts,

@@ -71,3 +71,13 @@ def shape_in_words(passages: Sequence[Passage], place: int) -> str:
     if name is None or name.kind != "inline" or not (is_named_before or is_named_after):
         return ""
     return rf"{name.text} \in \mathbb{{R}}^{{{sizes[1]} \times {sizes[2]}}}"
+
+
+def speaks_of_row_vectors(passages: Sequence[Passage], place: int) -> bool:
+    """Of many, anywhere above this place, or of one in its section."""
+    start = next((k for k in range(place, -1, -1) if passages[k].kind == "heading"), 0)
+    above, here = (
+        "".join(each.text for each in part if each.kind == "prose").lower()
+        for part in (passages[:place], passages[start:place])
+    )
+    return bool(re.search(r"\brow[-\s]vectors", above) or re.search(r"\brow[-\s]vector", here))

@@ -86,7 +86,8 @@ class Link:
                 return False
             slack = 1e-6 * max(largest(first), largest(second)) + 1e-12
             gap = {"=": abs(first - second), "<": first - second, ">": second - first}
-            if not np.all(gap[self.relation[0]] <= slack):
+            is_finite = np.isfinite(first).all() and np.isfinite(second).all()
+            if not (is_finite and np.all(gap[self.relation[0]] <= slack)):
                 return False
         return bool(self.probes)
 
@@ -125,6 +126,22 @@ def in_case(link: Link, is_diagonal: bool) -> Link:
     mask = eye if is_diagonal else tree.build("-", tree.number(1), eye)
     left, right = (tree.build("*", mask, side) for side in (link.left, link.right))
     return replace(link, left=left, right=right)
+
+
+def with_means(link: Link) -> Link:
+    """An x̄ that the notes never define, beside a vector x, is the mean of x."""
+    model, means, said = link.model, {}, []
+    vectors = {key(name): name for name in sorted(link.inputs) if len(model.shape(name)) == 1}
+    for name in sorted(link.inputs):
+        stem, accent, *scripts = key(name)
+        if accent == "bar" and not model.shape(name) and (of := vectors.get((stem, "", *scripts))):
+            means[name] = tree.build("mean", model.node(of))
+            said.append(f"{name} is the mean of {of}")
+    if not means:
+        return link
+    inputs = {name: given for name, given in model.inputs.items() if name not in means}
+    model = replace(model, inputs=inputs, definitions={**means, **model.definitions})
+    return replace(link, model=model, proviso=" and ".join(said))
 
 
 def conventions(link: Link) -> Iterator[Link]:

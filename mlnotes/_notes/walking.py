@@ -16,6 +16,7 @@ from .._parse.grammar.syntax import RELATIONS
 from .._parse.lexing.lexer import tokenize
 from .._parse.lexing.tokens import Token, Tokens, flat, has_sign, outside_brackets, split
 from . import mentions
+from .blaming import may_be_of_rows
 from .contexts import Fact, letters_in
 from .judging import Equation, judge
 from .knowledge import Knowledge, subject_of
@@ -66,9 +67,11 @@ class _Walk:
         self._lead = ""  # the sentence that leads to the equation in hand
         self._case: Case = ""  # for which indices the chain holds
         self._is_of_a_derivative = False  # whether the chain started with one
+        self._place = 0
 
     def results(self) -> Iterator[Result]:
         for place, passage in enumerate(self.passages):
+            self._place = place
             if passage.kind == "heading":
                 self.knowledge.section += 1
             elif passage.kind == "comment":
@@ -242,7 +245,15 @@ class _Walk:
             return unread(reason)
         if sign.text == "!=":
             return skipped("It does not say that its sides are equal.")
-        return judge(self.knowledge, Equation([*left, sign, *right], is_step, self._case))
+        tokens = [*left, sign, *right]
+        judgement = judge(self.knowledge, Equation(tokens, is_step, self._case))
+        if judgement.status != "wrong":
+            return judgement
+        behind = [token for fact in self.knowledge.relevant(tokens) for token in fact.tokens]
+        has_rows = mentions.speaks_of_row_vectors(self.passages, self._place)
+        if has_rows and may_be_of_rows(judgement.message, [*behind, *tokens]):
+            return skipped("Its vectors may be rows. A comment can declare one as (1, D).")
+        return judgement
 
     def _step(self, sign: Token, side: Tokens) -> Judgement:
         """A line that goes back to what was right above a misprint is no second mistake.

@@ -121,3 +121,17 @@ def test_derive_prints_code_that_runs(capsys, monkeypatch):
 def test_it_runs_as_a_module():
     command = [sys.executable, "-m", "mlnotes", "derive", "model.txt", "w", "--format", "latex"]
     assert "3 w^{2}" in subprocess.check_output(command, text=True)
+
+
+def test_macros_come_from_an_included_file_or_from_one_that_is_named(capsys):
+    step = r"\[ u = \sq{a + 1} = a^2 + 3a + 1 \]"
+    Path("mine.sty").write_text(r"\input{book} \newcommand{\sq}[1]{(#1)^2}", "utf-8")
+    Path("book.tex").write_text(
+        rf"\usepackage{{amsmath, mine}} \begin{{document}} {step} \end{{document}}", "utf-8"
+    )
+    Path("chapter.tex").write_text(step, "utf-8")
+    assert main(["check", "chapter.tex"]) == 0
+    assert r"`\sq` is not known" in capsys.readouterr().out
+    assert main(["check", "book.tex"]) == 1
+    assert main(["check", "chapter.tex", "--macros", "book.tex"]) == 1
+    assert main(["check", "chapter.tex", "--macros", "missing.tex"]) == 2

@@ -47,6 +47,8 @@ DERIVATIONS = [
         ") + t_i",
         ") - t_i",
     ),
+    (r"$$s = \sum_{i=1}^n x_i (x_i - \bar{x}) = \sum_{i=1}^n x_i^2 - n \bar{x}^2$$", "+ n", "- n"),
+    ('<script type="math/tex; mode=display">\nu = a (a + 1)\n\n= a^2 + a</script>', "- a", "+ a"),
     (r"$$z = w x + b$$" + "\n\n# Next\n\nRecall that $$z = x w + b$$", "w - b", "w + b"),
 ]
 
@@ -64,6 +66,8 @@ def test_it_holds_and_a_misprint_in_it_is_found(text, misprint, right):
         # Numbers are put in, and a step function would make many sums equal.
         r"$$\sigma(z) = [z > 0]$$ $$h = \sigma(u x + v y) = \sigma(1 \times 5 + 2 \times 3)$$",
         r"$$u = \mathrm{d} a^T x = a^T \mathrm{d} x$$",
+        # With a one-hot y, a negative power would be infinite, and so as close as any.
+        r"$$u = \sum_i (r_i - \|y_i\|^2) = \sum_i (y_i^T y_i r_i - \|y_i\|^2 + \sin r_i)$$",
         # The k numbers an example.
         r"$$g = \frac{\partial (y^k - t^k)^2}{\partial y^k} = 2 (y^k - t^k)$$",
         r"$$z = w x + b$$" + "\n\n# Thresholds\n\n" + r"$$z = w x - b$$",
@@ -89,3 +93,9 @@ def test_a_name_that_no_longer_fits_does_not_hide_a_step():
 def test_a_message_shows_no_name_of_our_own():
     text = r"$$u = \frac{\partial}{\partial x} (3 x^2) = 2 \frac{\partial}{\partial x} (x^2)$$"
     assert "·" not in results(text)[-1].message and results(text)[-1].status == "wrong"
+
+
+def test_an_outer_product_of_row_vectors_is_no_misprint():
+    step = r"Let $a, s \in \mathbb{R}^D$. $$f = (a \cdot s)^2 / 2$$ $$\nabla_a f = a s^T s$$"
+    assert statuses(step)[-1] == "wrong"
+    assert "wrong" not in statuses("We use row vectors.\n\n# Squares\n\n" + step)

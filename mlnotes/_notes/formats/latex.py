@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -13,6 +14,7 @@ from ..passages import MATH_ENVIRONMENTS, Passage
 _HEADINGS = ("chapter", "section", "subsection")
 _LEFT_ALONE = ("verbatim", "lstlisting", "minted", "comment", "tikzpicture", "Verbatim")
 _DEFINING = ("newcommand", "renewcommand", "providecommand", "DeclareMathOperator", "url")
+_INCLUDING = re.compile(r"\\(input|include|usepackage)(?:\[[^][]*\])?\{([\w ,./-]{1,200})\}")
 
 
 def passages(text: str) -> Iterator[Passage]:
@@ -20,6 +22,14 @@ def passages(text: str) -> Iterator[Passage]:
     starts = [0, *(place + 1 for place, sign in enumerate(text) if sign == "\n")]
     for kind, place, words in _parts(walker.LatexWalker(text).get_latex_nodes()[0], text):
         yield Passage(kind, words, bisect_right(starts, place))
+
+
+def included_names(text: str) -> Iterator[str]:
+    """The files that a preamble may take its macros from."""
+    preamble = re.sub(r"(?<!\\)%.*", "", text).partition(r"\begin{document}")[0]
+    for command, names in _INCLUDING.findall(preamble):
+        suffix = ".sty" if command == "usepackage" else ".tex"
+        yield from (name.strip().removesuffix(suffix) + suffix for name in names.split(","))
 
 
 def _parts(nodes: Iterable[Any], text: str) -> Iterator[tuple[Any, int, str]]:

@@ -21,6 +21,8 @@ from ..passages import CODE_DIRECTIVES, MATH_ENVIRONMENTS, OWN_DIRECTIVES, Passa
 _OPTIONS = re.compile(r"(?:[ \t]*:[\w-]+:.*\n?)*")
 _YAML = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _PRICE = re.compile(r"\$\d[^$`]*(?:`|\$\d|\Z)")
+# MathJax's own way to hold a formula.
+_SCRIPT = re.compile(r"<script type=.math/tex(; *mode=display)?.>(.*?)</script>", re.DOTALL)
 _IN_A_PARAGRAPH = re.compile(
     rf"\\\[(.+?)\\\]|\\\((.+?)\\\)|\\begin\{{({'|'.join(MATH_ENVIRONMENTS)})\*?\}}.+?\\end\{{\3\*?\}}",
     re.DOTALL,
@@ -102,6 +104,7 @@ def _html(text: str, line: int) -> Iterator[Passage]:
     """Mathematics inside a ``<div>`` is still shown, but not inside a comment or a script."""
     for found in re.finditer(r"<!--(.*?)-->", text, re.DOTALL):
         yield Passage("comment", found[1], line)
+    text = _SCRIPT.sub(lambda found: f"$${found[2]}$$" if found[1] else f"${found[2]}$", text)
     hidden = r"<!--.*?-->|<(script|style|pre|code)\b.*?</\1>|</?[a-zA-Z][^<>$]*>"
     shown = re.sub(hidden, lambda found: "\n" * found[0].count("\n"), text, flags=re.DOTALL)
     yield from _inline(_parser().parseInline(shown)[0], line)
