@@ -40,6 +40,7 @@ extensions = [
     "package_wheel",
     "pdf",
     "rebuild",
+    "references",
     "solutions",
     "sources",
     "widgets",

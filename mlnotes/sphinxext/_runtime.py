@@ -13,6 +13,7 @@ import json
 import shutil
 import zipfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -105,11 +106,10 @@ def _write_parts(file: Path, folder: Path, stamp: str) -> None:
 
 def _libraries(work: Path) -> list[Path]:
     PYODIDE.unpack(["*"], work)
-    return [
-        *(work / name for name in _ENGINE),
-        _compiled(work, "stdlib.zip", work / "python_stdlib.zip"),
-        *(_compiled(work, f"{wheel.name}.zip", wheel.file()) for wheel in WHEELS),
-    ]
+    with ThreadPoolExecutor() as pool:  # each thread only waits for pip or Node
+        stdlib = pool.submit(_compiled, work, "stdlib.zip", work / "python_stdlib.zip")
+        wheels = pool.map(lambda wheel: _compiled(work, f"{wheel.name}.zip", wheel.file()), WHEELS)
+        return [*(work / name for name in _ENGINE), stdlib.result(), *wheels]
 
 
 def _package() -> Path:

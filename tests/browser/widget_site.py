@@ -47,6 +47,7 @@ def site(tmp_path_factory):
 def scripts(browser):
     """A blank page with the playground's arithmetic, and none of its controls."""
     page = browser.new_page()
+    page.add_script_tag(path=ROOT / "book" / "_static" / "page" / "book.js")
     for name in [
         "live",
         *(f"playground/{n}" for n in ("network", "training", "points", "table", "clock")),

@@ -7,14 +7,7 @@
 const Live = {};
 
 {
-  /** Make an element, as in element("p.note", "Hello"). Strings become text, never markup. */
-  function element(tagAndClasses, ...children) {
-    const [tag, ...classes] = tagAndClasses.split(".");
-    const node = document.createElement(tag);
-    node.classList.add(...classes);
-    node.append(...children);
-    return node;
-  }
+  const { element } = Book;
 
   function withAttributes(node, attributes) {
     for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
