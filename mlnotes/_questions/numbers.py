@@ -23,6 +23,7 @@ from .question import Question
 
 _NO_NAMES = Model({}, {}, "")
 _ROUNDING = 1e-9
+_PLAIN_NUMBER = re.compile(r"[-+−]?[\d.]+(?:[eE][-+]?\d+|/\d+|%)?")
 
 
 def value_of(expr: Expr, model: Model) -> Array:
@@ -41,9 +42,10 @@ def value_of(expr: Expr, model: Model) -> Array:
 
 def read_numbers(text: str, is_array: bool) -> tuple[Array, Working]:
     """Arithmetic is allowed, and so are 75% and a list without its brackets."""
-    text = re.sub(r"([\d.]+) *\\?%", r"(\1 / 100)", text.strip())
-    if re.search(r"\d,\d", text) and not is_array:
+    if re.search(r"\d,\d", text) and (not is_array or ";" in text):
         raise ModelError("Write decimals with a point (0.5), and thousands without a comma.")
+    text = _with_commas(text.strip()) if is_array else text.strip()
+    text = re.sub(r"([\d.]+) *\\?%", r"(\1 / 100)", text)
     label, sign, listed = text.rpartition("=")
     if is_array and "\\begin" not in text and "," in listed:
         text = f"{label}{sign}[{_unbracketed(listed.strip())}]"
@@ -57,10 +59,18 @@ def read_numbers(text: str, is_array: bool) -> tuple[Array, Working]:
     return value_of(expr, _NO_NAMES), working
 
 
+def _with_commas(text: str) -> str:
+    """Where a list is asked for, ``2 -1`` is two numbers and no difference."""
+    label, sign, listed = re.sub(r",?\s+and\s+", ", ", text).rpartition("=")
+    entries = re.split(r"[\s;]+", _unbracketed(listed.strip()).strip())
+    is_plain = len(entries) > 1 and all(_PLAIN_NUMBER.fullmatch(each) for each in entries)
+    return label + sign + (", ".join(entries) if is_plain else listed)
+
+
 def _unbracketed(text: str) -> str:
     """Without a pair of brackets round the whole, as ``(1, 2)`` has and ``(1), (2)`` has not."""
     depths = np.cumsum([(c in "([") - (c in ")]") for c in text])
-    return text[1:-1] if depths[:-1].all() else text
+    return text[1:-1] if len(text) > 1 and depths[:-1].all() else text
 
 
 def mark_number(question: Question, text: str) -> Feedback:

@@ -6,6 +6,7 @@ import re
 from dataclasses import asdict, astuple
 from typing import ClassVar
 
+import numpy as np
 from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.util.typing import OptionSpec
@@ -92,7 +93,9 @@ class AnswerDirective(CheckedMath):
         else:
             prompt = nodes.paragraph("", "Choose one." if question.options else "Your answer:")
         if question.tolerance:
-            prompt += nodes.Text(f" Give it to within {question.tolerance:g}.")
+            which = "each" if np.size(question.value) > 1 else "it"
+            tolerance = np.format_float_positional(question.tolerance, trim="-")
+            prompt += nodes.Text(f" Give {which} to within {tolerance}.")
         return _part("prompt", prompt)
 
     def _option(self, words: str, reason: str) -> nodes.container:

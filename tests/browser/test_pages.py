@@ -132,3 +132,20 @@ def test_the_phone_menu_opens(visit):
     page.locator("button.primary-toggle:visible").click()
     link.click()
     expect(page.locator("article h1")).to_contain_text("Notation")
+
+
+def test_no_line_starts_with_the_comma_after_a_formula(visit):
+    page = visit("lecture/07-convexity", width=PHONE)
+    parted = """() => [...document.querySelectorAll("article p span.math")].filter((formula) => {
+        const next = formula.nextSibling, sign = new Range();
+        if (!/^[.,]/.test(next?.data ?? "") || !formula.checkVisibility()) return false;
+        sign.setStart(next, 0);
+        sign.setEnd(next, 1);
+        return sign.getBoundingClientRect().top >= formula.getBoundingClientRect().bottom - 2;
+    }).map((formula) => formula.textContent)"""
+    assert not page.evaluate(parted)
+
+
+def test_a_keyboard_does_not_stop_at_each_formula(visit):
+    formulas = visit("notation").locator("article span.math mjx-container")
+    assert set(formulas.evaluate_all("(all) => all.map((each) => each.tabIndex)")) == {-1}

@@ -61,6 +61,17 @@
     }
   }
 
+  // A line may break after any formula, which would leave its comma to start the next.
+  for (const formula of Book.inArticle("span.math")) {
+    const next = formula.nextSibling;
+    const signs = next?.nodeType === Node.TEXT_NODE && /^[.,;:?)]+/.exec(next.data)?.[0];
+    if (!signs) continue;
+    next.data = next.data.slice(signs.length);
+    const pair = Book.element("span.unbroken");
+    formula.replaceWith(pair);
+    pair.append(formula, signs);
+  }
+
   let displays = [];
 
   /** On paper nothing can scroll, and nothing may be taller than a sheet. */

@@ -9,6 +9,14 @@ window.MathJax = {
     processHtmlClass: "tex2jax_process|mathjax_process|math|output_area",
     // MathJax's own speech needs a worker, which a page opened from disk cannot start.
     // Screen readers get MathML instead.
-    menuOptions: { settings: { enrich: false, speech: false, braille: false, assistiveMml: true } },
+    menuOptions: {
+      settings: {
+        enrich: false,
+        speech: false,
+        braille: false,
+        assistiveMml: true,
+        inTabOrder: false, // or a keyboard would stop at every formula on its way to an exercise
+      },
+    },
   },
 };

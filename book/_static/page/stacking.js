@@ -74,7 +74,9 @@
 
   Book.stacked = (tex) => {
     // A negative space lets a wide row run into the margin, which is gone here.
-    const all = lines(tex.replaceAll(/\\hspace\{-[\d.]+em\}/g, ""));
+    const narrow = tex.replaceAll(/\\hspace\{-[\d.]+em\}/g, "");
+    // A list of declarations breaks after a comma, and never between a name and its set.
+    const all = lines(narrow.replaceAll(/\\in\b/g, "\\nobreak\\in"));
     if (all.length === 1) return all[0].tex;
     const rows = all.map(({ skip, tex }, i) => `${i ? `\\\\${skip}` : ""} & ${tex}`);
     return `\\begin{aligned}${rows.join("\n")}\\end{aligned}`;

@@ -189,7 +189,7 @@ const MlnotesAnswers = {};
     // A message of several lines points at a place in a quoted line, so its columns matter.
     const parts = paragraphs.flatMap((text) => {
       const [first, ...quoted] = text.split("\n");
-      return [element("p", {}, first), ...(quoted.length ? [quotation(quoted.join("\n"))] : [])];
+      return [element("p", {}, ...withCode(first)), ...(quoted.length ? [quotation(quoted.join("\n"))] : [])];
     });
     if (reading) parts.push(element("p", { className: "mlnotes-aside" }, "Read as"), typeset(reading));
     if (example) {
@@ -197,6 +197,10 @@ const MlnotesAnswers = {};
     }
     return parts;
   }
+
+  /** A message puts backticks round what it quotes. */
+  const withCode = (text) =>
+    text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? element("code", {}, part) : part));
 
   const quotation = (text) => element("pre", { tabIndex: 0 }, text);
 
