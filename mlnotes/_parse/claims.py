@@ -20,7 +20,7 @@ from .meaning.open_sizes import is_open
 from .meaning.readings import Reading
 from .model.declaring import Places, declare_bounds
 from .naming.survey import SUM_WORDS, summed_letters, sums_in
-from .naming.symbols import symbols_in
+from .naming.symbols import script_letters, symbols_in
 from .scope import Scope
 from .sides import as_typed, is_range, lowered, parse_side
 
@@ -84,10 +84,14 @@ def _claim(scope: Scope, tokens: Tokens) -> Claim:
             "A claim needs two sides. The relations between them are `=`, `<`, `<=`, `>` and `>=`."
         )
     parts = split(tokens, "=", *RELATIONS)
-    for letter, summed in _free_beside_sums(scope, tokens).items():
+    early = _free_beside_sums(scope, tokens)
+    for letter, summed in early.items():
         scope.ranges.make_free(letter)
         scope.survey.ranges[letter] = scope.survey.ranges.get(summed)
     terms = _sides(scope, list(zip(parts, [None, *signs], strict=True)))
+    if early:  # the axes still go in the order in which their letters are written
+        written = [k for symbol, _ in symbols_in(tokens) for k in script_letters(symbol)]
+        scope.ranges.free.sort(key=lambda index: [*written, index.letter].index(index.letter))
     shapes = (t.shape for t in terms if t.shape and not any(map(is_open, t.shape)))
     free, shape = scope.ranges.free, next(shapes, None)
     exprs = tuple(
