@@ -196,11 +196,11 @@ def indices_in(root: Expr, ops: tuple[str, ...]) -> set[Index]:
 def unbounded(total: Expr) -> list[Index]:
     """Those of its indices that pick entries of no array, whose shape would give their range."""
     entries = (node for node in tree.nodes(total) if node.op == "entry")
-    bounded = {i for n in entries if not _is_unit_vector(n.args[0]) for i in n.indices}
+    bounded = {i for n in entries if not is_unit_vector(n.args[0]) for i in n.indices}
     return [index for index in present(total.indices) if index not in bounded]
 
 
-def _is_unit_vector(array: Expr) -> bool:
+def is_unit_vector(array: Expr) -> bool:
     return array.op == "onehot" and array.args[0].op == "number"
 
 

@@ -5,10 +5,11 @@ This is for printing only. The letter of such an index is a `Compound` of letter
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import reduce
 
 from . import sizes, tree
-from .entries import factors_of, times
+from .entries import factors_of, is_unit_vector, times
 from .selections import Selection
 from .shapes import Axes, Index, Indices, Size, present
 from .sizes import Compound
@@ -46,8 +47,32 @@ def has_arithmetic(root: Expr) -> bool:
     return any(n.op == "selects" or any(map(is_computed, n.indices)) for n in moving)
 
 
+def is_fixed(mark: Expr, size_names: Collection[str]) -> bool:
+    """Whether a selection compares an index with a place that no index moves."""
+    long, *short = mark.indices
+    return bool(long) and {*sizes.names_in(place(mark.selection, tuple(short)))} <= {*size_names}
+
+
+def counts_from_zero(root: Expr, size_names: Collection[str]) -> bool:
+    """Whether any index moves a place here. The 3 of ``x[j, 3]`` is not moved."""
+    nodes = tree.nodes(root)
+    places = (i.letter for node in nodes for i in present(node.indices) if is_computed(i))
+    is_moved = not {*sizes.names_in(*places)} <= {*size_names}
+    return is_moved or any(n.op == "selects" and not is_fixed(n, size_names) for n in nodes)
+
+
 def with_arithmetic(root: Expr) -> Expr:
-    return tree.rewrite(root, _shortened) if tree.has(root, "selects") else root
+    if not tree.has(root, "selects"):
+        return root
+    return tree.rewrite(tree.rewrite(root, _as_selection), _shortened)
+
+
+def _as_selection(node: Expr) -> Expr:
+    """An entry of a unit vector marks a fixed place, which can then be put in for its index."""
+    if node.op != "entry" or not is_unit_vector(node.args[0]) or not node.indices[-1]:
+        return node
+    (length,), start = node.args[0].shape, int(node.args[0].args[0].value)
+    return tree.selects(Selection("slice", length, (1,), (1,), start), (node.indices[-1], None))
 
 
 def _shortened(node: Expr) -> Expr:

@@ -123,8 +123,8 @@ def _free_beside_sums(scope: Scope, tokens: Tokens) -> dict[str, str]:
         (symbol.stem, flat(symbol.subscripts[0]))
         for symbol, _ in symbols_in(tokens if sums else ())
         if len(symbol.subscripts) == 1
-        and symbol.stem not in SUM_WORDS
-        and not scope.matches(symbol.bare())
+        and symbol.stem not in (*SUM_WORDS, "max", "min", "hardmax")
+        and not (scope.matches(symbol.bare()) or scope.has(symbol.stem))
     ]
     along = {stem: script for stem, script in entries if script in summed}
     found = {k: along[stem] for stem, k in entries if stem in along and k in tuple("ijklmn")}

@@ -13,7 +13,11 @@ from functools import cached_property
 
 from .._language import sizes, tree
 from .._language.entries import has_many_axes, letters, unbounded
-from .._language.index_arithmetic import has_arithmetic, is_computed, with_arithmetic
+from .._language.index_arithmetic import (
+    counts_from_zero,
+    is_computed,
+    with_arithmetic,
+)
 from .._language.model import Model
 from .._language.shapes import Axes, Shape, present
 from .._language.text import picked_entry, sliced, to_text
@@ -41,12 +45,20 @@ class Paper:
         self._reorder = not as_written
         self._terms: dict[Expr, Product] = {}
         self._may_use_indices = True
+        self._is_from_zero = False
 
     @cached_property
     def _inside_entries(self) -> Paper:
         """For an array under an index, as in softmax(z)ₖ, where a Σ might take k again."""
         paper = Paper(self.model, as_written=not self._reorder)
         paper._may_use_indices = False
+        return paper
+
+    @cached_property
+    def _from_zero(self) -> Paper:
+        """For a formula with arithmetic on its indices, all of which must then count from 0."""
+        paper = Paper(self.model, as_written=not self._reorder)
+        paper._may_use_indices, paper._is_from_zero = self._may_use_indices, True
         return paper
 
     def box(self, root: Expr) -> Box:
@@ -57,13 +69,16 @@ class Paper:
     def _whole(self, root: Expr) -> Product:
         """An array that vectors and matrices cannot express is given by its typical entry."""
         if not _needs_indices(root):
-            return self._term(with_arithmetic(root))
+            return self._with_arithmetic(root)
         at, entry = self.entries.typical(root)
-        entry = with_arithmetic(entry)
         if not letters(at):
-            return self._term(entry)
-        inside = bracket(self._term(entry).box, "[", "]")
+            return self._with_arithmetic(entry)
+        inside = bracket(self._with_arithmetic(entry).box, "[", "]")
         return single(script(inside, "_", glyph(index_list(letters(at)))), Binding.TIGHT, True)
+
+    def _with_arithmetic(self, root: Expr) -> Product:
+        shown = with_arithmetic(root)
+        return (self._from_zero if counts_from_zero(shown, self.model.sizes) else self)._term(shown)
 
     def _term(self, root: Expr) -> Product:
         waiting = [root]
@@ -168,7 +183,7 @@ class Paper:
         if node.op == "sum_over":
             return self._big_sum(node, self._terms[node.args[0]])
         if node.op == "selects":
-            return single(self.symbols.selects(node))
+            return single(self.symbols.selects(node, self._is_from_zero))
         if node.op == "over":
             call = _call(self.symbols.over(node), self._terms[node.args[0]])
             return single(call.box, Binding.TIGHT, bool(node.shape))
@@ -213,12 +228,15 @@ class Paper:
 
     def _bounded_sums(self, node: Expr) -> str:
         """Beside arithmetic on indices they count from 0, and only some need their bounds."""
-        first = int(not has_arithmetic(node))
+        first = int(not self._is_from_zero)
         plain = [k for k in present(node.indices) if not first and k not in unbounded(node)]
         signs = rf"\sum_{{{','.join(index_list([k.letter]) for k in plain)}}} " * bool(plain)
         for index in (k for k in present(node.indices) if k not in plain):
             last = self.symbols.size(sizes.plus(index.size, first - 1))
-            signs += rf"\sum_{{{index_list([index.letter])}={first}}}^{{{last.tex}}} "
+            # With no place in it, a sum from 0 to 3 would not be read as a whole axis.
+            is_spelled = not first and not counts_from_zero(node, self.model.sizes)
+            upper = f"{self.symbols.size(index.size).tex} - 1" if is_spelled else last.tex
+            signs += rf"\sum_{{{index_list([index.letter])}={first}}}^{{{upper}}} "
         return signs
 
     def _times(self, left: Product, right: Product) -> Product:
@@ -363,7 +381,7 @@ class Paper:
             case "sum" | "mean" if node.axis is not None:
                 return self._along_axis(node, operand)
             case "sum" if self._may_use_indices and _has_plain_entries(node.args[0]):
-                return self._term(self.entries.typical(node)[1])
+                return self._with_arithmetic(self.entries.typical(node)[1])
             case "norm":
                 bars = bracket(operand.box, r"\lVert ", r" \rVert")
                 return single(script(bars, "_", glyph(r"\mathrm{F}")) if is_matrix else bars)

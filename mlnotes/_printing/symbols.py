@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from .._language import sizes, tree
 from .._language.entries import Entries, letters, unbounded
-from .._language.index_arithmetic import is_computed, place
+from .._language.index_arithmetic import is_computed, is_fixed, place
 from .._language.model import Model
 from .._language.notation import key
 from .._language.operations import OPERATIONS
@@ -36,9 +36,9 @@ def number(value: Fraction) -> Product:
     )
 
 
-def indicator(left: Box, right: Box) -> Box:
+def indicator(left: Box, right: Box, sign: str = "=") -> Box:
     """1 where the two are equal, and 0 elsewhere."""
-    return bracket(join(left, glyph(" = ", 1.35), right), "[", "]")
+    return bracket(join(left, glyph(f" {sign} ", 0.55 + 0.8 * len(sign)), right), "[", "]")
 
 
 def entries_for(model: Model, names: Names | None = None) -> Entries:
@@ -170,13 +170,16 @@ class Symbols:
             return indicator(*(self.name(letter) for letter in letters(at)))
         return script(glyph(r"\delta"), "_", glyph(index_list(letters(at))))
 
-    def selects(self, node: Expr) -> Box:
-        """A place that no index moves counts from 1, as a number does everywhere on paper."""
+    def selects(self, node: Expr, is_from_zero: bool) -> Box:
+        """A fixed place counts from 1, as on paper. After ``==`` it counts from 0, as in code."""
         long, *short = node.indices
         left = self.size(long.letter if long else 0)
         form = place(node.selection, tuple(short))
-        is_fixed = long is not None and {*sizes.names_in(form)} <= {*self.model.sizes}
-        return indicator(left, self.size(sizes.plus(form, 1) if is_fixed else form))
+        if not is_fixed(node, self.model.sizes):
+            return indicator(left, self.size(form))
+        if is_from_zero:
+            return indicator(left, self.size(form), "==")
+        return indicator(left, self.size(sizes.plus(form, 1)))
 
     def over(self, node: Expr) -> Box:
         """A maximum with its indices, and with the bounds of those that need them."""

@@ -113,3 +113,22 @@ def test_a_stack_of_matrices_is_typeset_by_its_entries():
     model = 'x: (2, 4, 4); z: (D, 4, 4); L = sum(sin(einsum("cb,abc->a", x[0], z)))'
     derivation = mlnotes.derive(model, "x")
     assert "bmatrix" not in derivation.latex() and derivation.check().status == "correct"
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "x: (); z: (D*K,); L = z[::-1][-1] * x**2",
+        "x: (D + 1,); L = ((2 + x[::-1]**2)**-1.5)[0]",
+        "x: (3,); z: (1,); L = concatenate([z, x])[0]",
+        "x: (K, D); L = logsumexp(max(x, axis=0))",
+        "x: (1, 6); z: (6, 4); L = max(z[:, 3] - pad(x, [(0, 3), (0, 0)]))",
+    ],
+)
+def test_indices_under_a_maximum_or_at_a_fixed_place_are_read_back(model):
+    assert mlnotes.derive(model, "x").check().status == "correct"
+
+
+def test_a_fixed_place_counts_from_zero_beside_arithmetic_on_indices():
+    latex = mlnotes.derive("x: (D,); L = sum((x[1:] - x[:-1])**2) + x[0]**2", "x").latex()
+    assert r"\partial u[d - 1]" in latex and "[d == 0]" in latex and "[d = 1]" not in latex

@@ -146,3 +146,12 @@ def test_square_brackets_round_a_formula_hold_no_index(claim):
 
 def test_the_slope_of_a_formula_with_a_jump_is_read():
     assert mlnotes.check_claim("g(u) = maximum(u, 0); y = g(x)", "g''(x) = 0").status == "correct"
+
+
+@pytest.mark.parametrize(
+    "total",
+    [r"\sum_{i=0}^{D-1} x_i [i = 1]", r"\sum_{i=1}^{D} x_i [i = 2]", "sum_{i=1}^D x_i (i == 2)"],
+)
+def test_a_number_beside_an_index_counts_from_where_its_sum_starts(total):
+    gradient = mlnotes.derive(f"x: (D,)\nL = {total}", "x").evaluate({"x": np.zeros(3)})["x"]
+    assert gradient.tolist() == [0, 1, 0]

@@ -83,6 +83,9 @@ def _same_index(scope: Scope, node: Node, read: Read) -> Reading:
             "first class is 0."
         )
     from_zero = node.text == "==" or (node.text == "!=" and not scope.is_latex)
+    for index in (scope.ranges.bound.get(arg.text) for arg in node.args if arg.kind == "index"):
+        if index in scope.ranges.starts:  # the bounds of its sum say where it starts
+            from_zero = scope.ranges.starts[index] == 0
     from_zero |= any(map(is_place, node.args))
     first, second = (index_of(scope, arg, read, from_zero) for arg in node.args)
     if {first, second} <= scope.ranges.places.keys() or (
