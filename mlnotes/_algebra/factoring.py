@@ -153,6 +153,8 @@ class Factoring:
             if len(ends) != 2 or any(len(side) != 1 or len(summed(side)) != 1 for side in sides):
                 return None
             (left,), (right,) = sides
+            if left == right:  # an array of three axes, which must not be taken out twice
+                return None
             (k,), (m,) = map(summed, sides)
             row, column = Index(ends[0].label + 2, k.size), Index(ends[0].label + 1, m.size)
             outsides.add((*renamed([left], {k: row}), *renamed([right], {m: column})))

@@ -10,6 +10,7 @@ from math import inf
 
 from .._language import pieces, rearranging, tree
 from .._language.contraction import Contraction
+from .._language.entries import has_many_axes
 from .._language.pieces import Piece, TooManyAxesError, fitted, indices_of, matrix, product
 from .._language.selecting import select
 from .._language.shapes import Axes, Index, Indices, Shape, present
@@ -58,7 +59,9 @@ class Raising:
     def write(self, poly: Poly, axes: Axes) -> Expr:
         """The polynomial as an array with these axes; may raise `TooManyAxesError`."""
         if axes and axes[0] and (parts := self._listed(poly, axes[0])):
-            return build("array", *(self.write(part, axes[1:]) for part in parts))
+            listed = build("array", *(self.write(part, axes[1:]) for part in parts))
+            if len(axes) == 1 or not has_many_axes(listed):  # which a matrix on paper cannot hold
+                return listed
         return fitted(self._piece(poly), axes)
 
     def _listed(self, poly: Poly, index: Index) -> list[Poly]:

@@ -143,6 +143,12 @@ class FiniteDifferences:
             return None
         return Measurement(np.zeros((outputs, entries)), 0.0, 0.0)
 
+    def _whole_if_untied(self, name: str) -> Measurement | None:
+        """Copies of one entry tie in a maximum. Only a sweep forwards moves them together."""
+        whole = self.whole(name)
+        has_maximum = any(node.op in tree.EXTREMA for node, _ in self.edges)
+        return None if whole and has_maximum and not whole.is_resolved else whole
+
     def along(self, name: str, directions: Array) -> Measurement:
         """The slopes in a few directions, by one sweep forwards, however large the name is."""
         changes = {self.graph.node(name): _versions(directions)}
@@ -166,7 +172,7 @@ class FiniteDifferences:
             if point.first_undefined() is not None:
                 return firsts[0].value * np.nan
             probe = FiniteDifferences(point, [name], self.seed)
-            whole = probe.whole(name) if directions is None else None
+            whole = probe._whole_if_untied(name) if directions is None else None
             firsts.append(whole or probe.along(name, moves))
             return firsts[-1].value
 

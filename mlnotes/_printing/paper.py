@@ -161,7 +161,7 @@ class Paper:
             rows = [
                 list(map(self.box, row.args))
                 if row.op == "array"
-                else [transposed(self._term(row)).box]
+                else [transposed(self._whole(row)).box]
                 for row in node.args
             ]
         return single(grid(rows), is_array=True)

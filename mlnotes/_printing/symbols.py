@@ -167,7 +167,8 @@ class Symbols:
 
     def delta(self, at: Axes) -> Box:
         if self.names.uses(r"\delta"):
-            return indicator(*(self.name(letter) for letter in letters(at)))
+            first, second = map(self.name, letters(at))
+            return indicator(first, second)
         return script(glyph(r"\delta"), "_", glyph(index_list(letters(at))))
 
     def selects(self, node: Expr, is_from_zero: bool) -> Box:

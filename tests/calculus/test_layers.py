@@ -121,6 +121,7 @@ def test_a_stack_of_matrices_is_typeset_by_its_entries():
         "x: (); z: (D*K,); L = z[::-1][-1] * x**2",
         "x: (D + 1,); L = ((2 + x[::-1]**2)**-1.5)[0]",
         "x: (3,); z: (1,); L = concatenate([z, x])[0]",
+        "x: (3, 6); L = sum(sin(x[0][::2]))",
         "x: (K, D); L = logsumexp(max(x, axis=0))",
         "x: (1, 6); z: (6, 4); L = max(z[:, 3] - pad(x, [(0, 3), (0, 0)]))",
     ],
@@ -132,3 +133,18 @@ def test_indices_under_a_maximum_or_at_a_fixed_place_are_read_back(model):
 def test_a_fixed_place_counts_from_zero_beside_arithmetic_on_indices():
     latex = mlnotes.derive("x: (D,); L = sum((x[1:] - x[:-1])**2) + x[0]**2", "x").latex()
     assert r"\partial u[d - 1]" in latex and "[d == 0]" in latex and "[d = 1]" not in latex
+
+
+def test_a_factor_with_both_free_indices_is_taken_out_once():
+    u = 'einsum("kd,ndk->n", x, z)'
+    derivation = mlnotes.derive(f"x: (K, D); z: (N, D, K); L = sum(({u}[1:] - {u}[:-1])**2)", "x")
+    values = {"x": np.ones((1, 1)), "z": np.reshape([2.0, 5.0], (2, 1, 1))}
+    assert derivation.evaluate(values)["x"].tolist() == [[18]]
+    assert derivation.check().status == "correct"
+
+
+def test_copies_of_a_row_in_a_maximum_do_not_spoil_a_hessian():
+    model = "E: (2, D); c: label(9, 2); L = sum(sin(max(E[c], axis=0)))"
+    derivation = mlnotes.derive(model, "E", order=2)
+    check = mlnotes.check_formula(model, {"E": f"2 * ({derivation.formula('E')})"}, order=2)
+    assert derivation.check().status != "incorrect" and check.status == "incorrect"
