@@ -59,7 +59,7 @@ class Writer:
         known = [name for name, own in self.shapes.items() if own == shape]
         if known and self.rng.random() < 0.75:
             return self.rng.choice(known + known[-1:] * 2)
-        has_classes = shape[-1:] not in [(), ("1",), ("1*(1) + 0",)]
+        has_classes = shape[-1:] not in [(), ("1",), ("1*(1) + 0",), ("(1)*(1)",)]
         kinds = [""] * 8 + ["positive", "binary", "signs"] + ["onehot", "simplex"] * has_classes
         kinds += ["symmetric", "spd"] * 2 * (len(shape) == 2 and shape[0] == shape[1])
         kind, name = self.rng.choice(kinds), f"x{len(self.shapes)}"
