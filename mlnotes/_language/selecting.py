@@ -68,7 +68,10 @@ class _Product:
             ]
             for index in present((long, *short)) if placed else ():
                 if index in self.sums and index not in names:
-                    names[index] = index._replace(label=placed[0].label - next(offsets) / 1000)
+                    # Two indices with one label would be one index.
+                    taken = {each.label for each in names.values()}
+                    labels = (placed[0].label - offset / 1000 for offset in offsets)
+                    names[index] = index._replace(label=next(k for k in labels if k not in taken))
 
         def renamed(axes: Axes) -> Axes:
             return tuple(index and names.get(index, index) for index in axes)

@@ -148,3 +148,10 @@ def test_copies_of_a_row_in_a_maximum_do_not_spoil_a_hessian():
     derivation = mlnotes.derive(model, "E", order=2)
     check = mlnotes.check_formula(model, {"E": f"2 * ({derivation.formula('E')})"}, order=2)
     assert derivation.check().status != "incorrect" and check.status == "incorrect"
+
+
+def test_the_indices_of_many_slices_stay_apart():
+    halves = [f"split(concatenate([x, z]), 2)[{k}]" for k in (0, 1)]
+    model = f"x, z: (6,); L = std({halves[0]} * tanh({halves[1]}), ddof=1)"
+    derivation = mlnotes.derive(model, "x")
+    assert mlnotes.check_formula(model, {"x": derivation.formula("x")}).status == "correct"
