@@ -60,7 +60,8 @@ class Raising:
         """The polynomial as an array with these axes; may raise `TooManyAxesError`."""
         if axes and axes[0] and (parts := self._listed(poly, axes[0])):
             listed = build("array", *(self.write(part, axes[1:]) for part in parts))
-            if len(axes) == 1 or not has_many_axes(listed):  # which a matrix on paper cannot hold
+            # A row that only indices can express cannot stand in a matrix on paper.
+            if len(axes) == 1 or not has_many_axes(listed):
                 return listed
         return fitted(self._piece(poly), axes)
 

@@ -43,15 +43,19 @@ def run(options: Namespace) -> bool:
 
 
 def _passages(path: Path) -> list[Passage]:
-    own = formats.passages(path, text_of(path))
-    return [*(_macros_of(path, set()) if path.suffix.lower() == ".tex" else ()), *own]
-
-
-def _macros_of(path: Path, seen: set[Path]) -> Iterator[Passage]:
-    """Those of the files that it includes, and then its own, which may replace them."""
-    seen.add(path.resolve())
     text = text_of(path)
+    own = formats.passages(path, text)
+    return [*(_included_macros(path, text, set()) if path.suffix.lower() == ".tex" else ()), *own]
+
+
+def _macros_of(path: Path, seen: set[Path]) -> list[Passage]:
+    """Those of the files that it includes, and then its own, which may replace them."""
+    text = text_of(path)
+    return [*_included_macros(path, text, seen), Passage("macros", text, 1)]
+
+
+def _included_macros(path: Path, text: str, seen: set[Path]) -> Iterator[Passage]:
+    seen.add(path.resolve())
     for name in included_names(text):
         if (other := path.parent / name).is_file() and other.resolve() not in seen:
             yield from _macros_of(other, seen)
-    yield Passage("macros", text, 1)

@@ -42,7 +42,7 @@ def is_computed(index: Index | None) -> bool:
 
 
 def has_arithmetic(root: Expr) -> bool:
-    """Then its indices count from 0."""
+    """Whether it has a computed place, even a fixed one such as the 3 of ``x[j, 3]``."""
     moving = (n for n in tree.nodes(root) if n.op != "selects" or any(n.indices[1:]))
     return any(n.op == "selects" or any(map(is_computed, n.indices)) for n in moving)
 

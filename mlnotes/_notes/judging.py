@@ -85,7 +85,7 @@ def _judge(knowledge: Knowledge, facts: list[Fact], equation: Equation, is_sure:
                 continue
             if equation.case:
                 links = [_in_case(link, equation.case) for link in links]
-            links = [link if link.seems_true() else with_means(link) for link in links]
+            links = [with_means(link) for link in links]
             return _decided(knowledge, context, links, equation, is_sure)
     except ModelError as error:
         return skipped([*errors, error][0])

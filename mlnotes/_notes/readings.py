@@ -137,7 +137,7 @@ def with_means(link: Link) -> Link:
         if accent == "bar" and not model.shape(name) and (of := vectors.get((stem, "", *scripts))):
             means[name] = tree.build("mean", model.node(of))
             said.append(f"{name} is the mean of {of}")
-    if not means:
+    if not means or link.seems_true():
         return link
     inputs = {name: given for name, given in model.inputs.items() if name not in means}
     model = replace(model, inputs=inputs, definitions={**means, **model.definitions})

@@ -13,11 +13,7 @@ from functools import cached_property
 
 from .._language import sizes, tree
 from .._language.entries import has_many_axes, letters, unbounded
-from .._language.index_arithmetic import (
-    counts_from_zero,
-    is_computed,
-    with_arithmetic,
-)
+from .._language.index_arithmetic import counts_from_zero, is_computed, with_arithmetic
 from .._language.model import Model
 from .._language.shapes import Axes, Shape, present
 from .._language.text import picked_entry, sliced, to_text
@@ -231,10 +227,10 @@ class Paper:
         first = int(not self._is_from_zero)
         plain = [k for k in present(node.indices) if not first and k not in unbounded(node)]
         signs = rf"\sum_{{{','.join(index_list([k.letter]) for k in plain)}}} " * bool(plain)
+        # With no place in it, a sum from 0 to 3 would not be read as a whole axis.
+        is_spelled = not first and not counts_from_zero(node, self.model.sizes)
         for index in (k for k in present(node.indices) if k not in plain):
             last = self.symbols.size(sizes.plus(index.size, first - 1))
-            # With no place in it, a sum from 0 to 3 would not be read as a whole axis.
-            is_spelled = not first and not counts_from_zero(node, self.model.sizes)
             upper = f"{self.symbols.size(index.size).tex} - 1" if is_spelled else last.tex
             signs += rf"\sum_{{{index_list([index.letter])}={first}}}^{{{upper}}} "
         return signs

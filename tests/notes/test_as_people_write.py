@@ -1,7 +1,12 @@
 """Derivations as notes have them: no shapes, loose notation, and names that are taken again."""
 
+import numpy as np
 import pytest
 
+from mlnotes._language import tree
+from mlnotes._language.model import Model
+from mlnotes._notes.readings import links_in
+from mlnotes._notes.rows import Row
 from tests.notes.test_walking import results, statuses
 
 SOFTMAX = r"$$y_i = \frac{e^{z_i}}{\sum_k e^{z_k}}$$ "
@@ -66,7 +71,7 @@ def test_it_holds_and_a_misprint_in_it_is_found(text, misprint, right):
         # Numbers are put in, and a step function would make many sums equal.
         r"$$\sigma(z) = [z > 0]$$ $$h = \sigma(u x + v y) = \sigma(1 \times 5 + 2 \times 3)$$",
         r"$$u = \mathrm{d} a^T x = a^T \mathrm{d} x$$",
-        # With a one-hot y, a negative power would be infinite, and so as close as any.
+        # No one slip explains it, whatever y is assumed to be.
         r"$$u = \sum_i (r_i - \|y_i\|^2) = \sum_i (y_i^T y_i r_i - \|y_i\|^2 + \sin r_i)$$",
         # The k numbers an example.
         r"$$g = \frac{\partial (y^k - t^k)^2}{\partial y^k} = 2 (y^k - t^k)$$",
@@ -99,3 +104,10 @@ def test_an_outer_product_of_row_vectors_is_no_misprint():
     step = r"Let $a, s \in \mathbb{R}^D$. $$f = (a \cdot s)^2 / 2$$ $$\nabla_a f = a s^T s$$"
     assert statuses(step)[-1] == "wrong"
     assert "wrong" not in statuses("We use row vectors.\n\n# Squares\n\n" + step)
+
+
+def test_a_change_that_makes_a_side_infinite_mends_nothing():
+    link = next(links_in(Model({}, {}, ""), Row("x + y = y + x", 1).statements({})[0]))
+    infinite = tree.build("/", link.right, tree.build("-", link.left, link.right))
+    with np.errstate(all="ignore"):
+        assert link.seems_true() and not link.seems_true(right=infinite)
