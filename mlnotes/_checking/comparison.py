@@ -10,12 +10,14 @@ import numpy as np
 
 from .._language.tree import Expr
 from .._numeric.branches import Branches
+from .._numeric.cusps import leaves_a_domain, root_of_rounding, root_of_zero
 from .._numeric.differences import FiniteDifferences
 from .._numeric.point import Array, Point, largest
 from .._numeric.rounding import Rounded, is_saturated
 
 # "erratic" is a difference that rounding may explain; "unresolved", a derivative that it hides.
-Result = Literal["agrees", "zero", "differs", "undefined", "erratic", "unresolved"]
+# At a "cusp" of the model, even a right answer may have no value.
+Result = Literal["agrees", "zero", "differs", "undefined", "erratic", "unresolved", "cusp"]
 
 _ROUNDING = 1e-4  # the most that we put down to the rounding of an answer
 _DISTANCES = (1e-5, 1e-8, 1e-11, 0.0)  # to a point close by, as fractions
@@ -45,6 +47,7 @@ class Comparison:
     def __init__(self, answer: Answer, names: list[str], branches: Branches) -> None:
         self.answer, self.names = answer, names
         self.branches, self.sampler = branches, branches.sampler
+        self.cusp: Expr | None = None  # the root that has kept a point from being judged
 
     def at(self, probe: FiniteDifferences) -> Result:
         name, order, point = self.answer.name, self.answer.order, probe.point
@@ -54,11 +57,16 @@ class Comparison:
         if not measured.is_resolved:
             return "unresolved"
         if not np.isfinite(got).all():
-            return "undefined"
+            root = None if leaves_a_domain(self.answer.parts, point) else root_of_zero(probe)
+            self.cusp = root or self.cusp
+            return "cusp" if root else "undefined"
         residual = measured.view(got) - measured.value
         precision = float(np.finfo(got.dtype).eps)
         tolerance = max(point.region.tolerance, 8 * precision, self.answer.tolerance)
         if largest(residual) > measured.error + tolerance * measured.scale:
+            if root := root_of_rounding(probe, np.random.default_rng(probe.seed)):
+                self.cusp = root
+                return "cusp"
             if point.region.is_far and is_saturated(point, logit=20 if precision < 1e-10 else 4):
                 return "erratic"
             if point.region.is_far and largest(residual) < 4 * precision * largest(point[name]):

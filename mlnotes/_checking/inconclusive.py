@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from .._language import tree
 from .._language.limits import MAX_ENTRIES
-from .._language.model import Assumption
+from .._language.model import Assumption, Model
 from .._language.text import to_text
+from .._language.tree import Expr
 from .._numeric.branches import Branches
 from .._numeric.point import Graph
 from .._numeric.sampling import Sampler
@@ -53,6 +54,13 @@ def no_domain(sampler: Sampler) -> str:
     return (
         f"No inputs were found at which {to_text(obstacle, names)} is finite. "
         "If an input has to be positive, or of some other kind, declare it so."
+    )
+
+
+def on_a_cusp(root: Expr, model: Model) -> str:
+    return (
+        f"{to_text(root, model.names)} is 0 at some inputs, and there the chain rule gives "
+        "0/0. Add a small constant under the root, as in sqrt(u + 1e-8)."
     )
 
 

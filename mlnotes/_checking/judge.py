@@ -110,7 +110,7 @@ class Judge:
         ):
             return fault
         if reason := inconclusive.untested_branch(branches):
-            return Outcome("inconclusive", reason)
+            return Outcome("inconclusive", self._on_a_cusp(comparison) or reason)
         return outcome
 
     def decide_quickly(self, answer: Answer, points: int) -> Outcome:
@@ -142,14 +142,14 @@ class Judge:
                 break
             if seen["zero"] >= 2 * wanted or (not spare and seen.total() >= 2 * _ENOUGH):
                 break
-        unclear = seen["unresolved"] + seen["erratic"] + seen["undefined"]
+        unclear = seen["unresolved"] + seen["erratic"] + seen["undefined"] + seen["cusp"]
         if seen["agrees"] >= max(_ENOUGH, seen["erratic"]):
             return Outcome("correct")
         if seen["zero"] >= _ENOUGH * (1 + unclear):
             return Outcome("correct")
         if undefined and not seen["agrees"] + seen["zero"]:
             return undefined
-        return Outcome("inconclusive", self._why_not(seen))
+        return Outcome("inconclusive", self._on_a_cusp(comparison) or self._why_not(seen))
 
     def _first_fault(
         self, comparison: Comparison, probes: Iterable[FiniteDifferences]
@@ -188,6 +188,9 @@ class Judge:
         """Code that measures its slopes has a step of its own, which suits no extreme point."""
         probes = (probe for probe in self.ordinary() if not probe.point.region.is_far)
         return sum(map(comparison.is_noisy, islice(probes, 5))) >= 4
+
+    def _on_a_cusp(self, comparison: Comparison) -> str:
+        return inconclusive.on_a_cusp(comparison.cusp, self.model) if comparison.cusp else ""
 
     def _why_not(self, seen: Counter[str]) -> str:
         if not seen:

@@ -52,6 +52,9 @@ def _piece(node: Expr) -> Piece:
 def _over(node: Expr) -> Piece:
     body, own = _piece(node.args[0]), present(node.indices)
     at = (*body.indices, *(index for index in own if index not in body.indices))
+    if node.name == "hardmax":  # the first entry wins a tie, so its axes keep their order
+        in_order = iter(own)
+        at = tuple(next(in_order) if index in own else index for index in at)
     array = tree.build(node.name, pieces.fitted(body, at), axis=tuple(map(at.index, own)))
     return pieces.placed(array, tuple(i for i in at if i not in own or node.name == "hardmax"))
 

@@ -61,3 +61,55 @@ def test_a_counterexample_obeys_the_assumptions():
 def test_what_held_only_on_a_sample_says_so():
     assert "numerically" in str(mlnotes.check_formula("L = x**2", {"x": "2 * x"}))
     assert "no proof" in str(mlnotes.check_claim("x: (D,)", "sum(abs(x)) <= sqrt(D) * norm(x)"))
+
+
+DEVIATION = "x: (N, D); h = relu(x); mu = mean(h, axis=0); s = std(h, axis=0); f = sum(s)"
+
+
+@pytest.mark.parametrize(
+    ("model", "right", "wrong"),
+    [
+        ("x: (D,); f = sqrt(sum(relu(x)**2))", "relu(x) / f", "x / f"),
+        ("x: (D,); f = sum(relu(x)**2)**0.5", "relu(x) / f", "2 * relu(x) / f"),
+        ("x: (N, D); r = norm(relu(x), axis=1, keepdims=True); f = sum(r)", "relu(x) / r", "x / r"),
+        (DEVIATION, "step(x) * (h - mu) / (N * s)", "step(x) * (h - mu) / s"),
+    ],
+)
+def test_a_root_of_zero_is_no_fault_of_the_answer(model, right, wrong):
+    assert mlnotes.check_formula(model, {"x": right}).status == "correct"
+    assert mlnotes.derive(model, "x").check().status == "correct"
+    assert mlnotes.check_formula(model, {"x": wrong}).status == "incorrect"
+
+
+def test_a_slip_is_named_though_some_points_have_a_root_of_zero():
+    report = mlnotes.check_formula(DEVIATION, {"x": "step(x) * (h - mu) / s"})
+    assert kinds(report)[0] == "factor"
+
+
+def test_a_deviation_that_is_only_rounding_is_no_counterexample():
+    model = "x: (N, D); f = sum(std(clip(x, -0.1, 0.1), axis=0))"
+    assert mlnotes.derive(model, "x").check().status != "incorrect"
+
+
+def test_a_root_of_zero_at_every_point_is_named():
+    distances = "X: (N, D); f = sum(norm(X[:, None, :] - X[None, :, :], axis=2))"
+    for report in (
+        mlnotes.derive(distances, "X").check(),
+        mlnotes.check_formula("x: (D,); f = sum(sqrt(relu(x)))", {"x": "step(x)/sqrt(4*relu(x))"}),
+    ):
+        assert report.status == "inconclusive" and "0/0" in str(report)
+
+
+def test_a_root_of_a_negative_number_is_a_fault_of_the_answer():
+    report = mlnotes.check_formula("x: (D,); f = sum(sqrt(relu(x)))", {"x": "1 / (2 * sqrt(x))"})
+    assert report.status == "incorrect"
+
+
+def test_a_symmetric_matrix_ties_and_its_entry_form_still_holds():
+    assert mlnotes.derive("X: (N, D); f = min(X @ X.T)", "X").check().status == "correct"
+
+
+@pytest.mark.parametrize(("name", "order"), [("p", 1), ("x", 2)])
+def test_a_fractional_power_of_zero_is_no_fault_of_a_derivation(name, order):
+    derivation = mlnotes.derive("x: (D,); 1 < p < 2; f = sum(relu(x)**p)", name, order=order)
+    assert derivation.check().status != "incorrect"

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..._language.text import to_text
 from ..._language.tree import Expr
+from ..._numeric.cusps import root_of_zero
 from ..._numeric.differences import FiniteDifferences, Measurement
 from ..._numeric.point import Array, Point, largest
 from ..._numeric.rounding import is_saturated
@@ -126,7 +127,7 @@ class Evidence:
                 break
             point = probe.point
             calm = probe is not witness and not (point.region.is_far or is_saturated(point))
-            if calm and probe.measure(name, self.order).is_resolved:
+            if calm and not root_of_zero(probe) and probe.measure(name, self.order).is_resolved:
                 others.append(self._trial(probe, answer, is_witness=False))
                 if sum(not trial.measured.is_zero for trial in others) >= _POINTS - 1:
                     break
