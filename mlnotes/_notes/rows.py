@@ -56,7 +56,7 @@ USUAL_MACROS = r"""
     \newcommand{\boxed}[1]{#1} \newcommand{\textcolor}[2]{#2} \newcommand{\cancel}[1]{#1}
     \newcommand{\pdv}[2]{\frac{\partial #1}{\partial #2}} \newcommand{\dv}[2]{\frac{d #1}{d #2}}
     \newcommand{\norm}[1]{\|#1\|} \newcommand{\abs}[1]{|#1|} \newcommand{\R}{\mathbb{R}}
-    \newcommand{\mathfrak}[1]{\mathcal{#1}}
+    \newcommand{\mathfrak}[1]{\mathcal{#1}} \newcommand{\pause}{}
 """
 _UNREAD = "unread"
 

@@ -155,3 +155,35 @@ def test_the_slope_of_a_formula_with_a_jump_is_read():
 def test_a_number_beside_an_index_counts_from_where_its_sum_starts(total):
     gradient = mlnotes.derive(f"x: (D,)\nL = {total}", "x").evaluate({"x": np.zeros(3)})["x"]
     assert gradient.tolist() == [0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "members", [r"\mathcal{X}", r"\Theta", "S", "S^n", r"\mathcal{X} \times \mathcal{Y}"]
+)
+def test_a_set_is_no_size(members):
+    with pytest.raises(mlnotes.ModelError, match="is a set whose members"):
+        read_model(rf"x \in {members}; L = sum(x)")
+
+
+@pytest.mark.parametrize("ends", ["(a, b)", "[1, 2]", "(1, n)"])
+def test_an_interval_is_no_shape(ends):
+    with pytest.raises(mlnotes.ModelError, match="for an interval"):
+        read_model(rf"x \in {ends}; L = sum(x)")
+
+
+@pytest.mark.parametrize(
+    ("typed", "shape"),
+    [
+        ("∈ D", ("D",)),
+        ("∈ (a, b)", ("a", "b")),
+        (r"\in (N, D)", ("N", "D")),
+        (r"\in N \times D", ("N", "D")),
+        (r"\in (784, 128)", (784, 128)),
+    ],
+)
+def test_a_shape_may_follow_the_sign_of_membership(typed, shape):
+    assert read_model(f"x {typed}; L = sum(x)").shape("x") == shape
+
+
+def test_a_slanted_greek_capital_is_the_same_name():
+    assert read_model(r"\Sigma \in \mathbb{R}^{D \times D}; L = \det \varSigma").sizes == ("D",)

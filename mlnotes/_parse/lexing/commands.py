@@ -66,6 +66,8 @@ class Commands:
         elif name == "sum" or GREEK.get(name) == name or spelling.is_function(name):
             word = {"sum": "∑", "lambda": "lam"}.get(name, name)
             lexer.emit("name", word, start, after, is_word=True)
+        elif name in latex.LETTER_FORMS:
+            lexer.emit("name", latex.LETTER_FORMS[name], start, after, is_word=True)
         elif name not in latex.IGNORED:
             return self._with_arguments(name, start, after, end)
         return after

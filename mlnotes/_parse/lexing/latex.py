@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..._language.notation import GREEK
 from ..spelling import OUTSIDE, REFUSED_SIGNS, each
 
 SIGNS = each({
@@ -49,6 +50,8 @@ FONTS = each({
     "mathsf": "sf",
     "mathit mathnormal": "",
 })  # fmt: skip
+# The slanted Greek capitals of amsmath.
+LETTER_FORMS = {f"var{word}": word for word in GREEK.values() if word[0].isupper()}
 SWITCHES = {"bf": "bold", "cal": "cal", "sf": "sf", "it": "", "rm": ""}  # for the rest of a group
 ACCENTS = each(
     {"hat widehat": "hat", "tilde widetilde": "tilde", "bar overline": "bar", "dot": "dot"}

@@ -57,7 +57,10 @@ def read_declaration(colon: Token, tokens: Tokens, name_size: NameSize) -> Decla
     if span.text == "R" and not is_member:
         raise span.error("`R` is ambiguous. Write `()` for a real number, or `(R,)` for a vector.")
     tokens, remarked = _without_remark(tokens)
-    found = _of_set(tokens, is_member, name_size) or _of_kind(tokens, name_size)
+    found = _of_set(tokens, is_member, name_size)
+    if not found and is_member:
+        _refuse_other_sets(tokens, colon.is_latex)
+    found = found or _of_kind(tokens, name_size)
     assert found.value is not None
     given = replace(found.value, kind=remarked) if remarked else found.value
     return replace(found, value=replace(given, shape=_shape_of_kind(given.kind, given.shape, span)))
@@ -126,6 +129,23 @@ def _of_set(tokens: Tokens, is_member: bool, name_size: NameSize) -> Declaration
     if members[0].font == "bb":
         raise span.error(f"`{span.text}` is not read: values are real numbers. {EXAMPLES}")
     return None
+
+
+def _refuse_other_sets(tokens: Tokens, is_latex: bool) -> None:
+    """After ∈, plain text may give a shape. In LaTeX, Θ is a set and (a, b) may be an interval."""
+    span, (first, *rest) = span_of(tokens), tokens
+    is_lone = first.kind == "name" and first.text not in _KINDS and not has_sign(rest, "×", "(")
+    if first.font == "cal" or (is_latex and is_lone):
+        raise span.error(
+            f"`{span.text}` is a set whose members are not known. Give their shape, as in "
+            r"`x \in \mathbb{R}^D`."
+        )
+    ends = re.fullmatch(r"[(\[]([a-z]|\d+),([a-z]|\d+)[)\]]", flat(tokens)) if is_latex else None
+    if ends and not (ends[1].isdecimal() and ends[2].isdecimal() and int(ends[1]) >= int(ends[2])):
+        raise span.error(
+            f"`{span.text}` is ambiguous. Write `{ends[1]} < x < {ends[2]}` for an interval, or "
+            f"`x: ({ends[1]}, {ends[2]})` for a matrix."
+        )
 
 
 def _members_and_power(tokens: Tokens) -> tuple[Tokens, Tokens]:
