@@ -24,7 +24,7 @@ def run(options: Namespace) -> bool:
     documents = {path: [*shared, *_passages(path)] for path in options.files}
     found = []
     for path, passages in documents.items():
-        for line, status, message in check_notes(passages):
+        for line, status, message, _ in check_notes(passages):
             found.append({"file": str(path), "line": line, "status": status, "message": message})
             if not options.json and (message or options.all):
                 first, _, rest = message.partition("\n")

@@ -1,7 +1,8 @@
 r"""Someone's notes go in, and a result for each of their equations comes out.
 
 `formats` finds the mathematics, and `rows` cuts it into lines. `walking` goes through them in
-order, while `knowledge` keeps what has been declared and defined. `judging` decides on each link.
+order and `chains` through their links, while `knowledge` keeps what has been declared and defined.
+`judging` decides on each link.
 
 >>> from mlnotes._notes.formats import markdown
 >>> from mlnotes._notes.walking import check_notes

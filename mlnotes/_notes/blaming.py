@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, takewhile
 
+import numpy as np
+
 from .._language.errors import ModelError
 from .._language.model import Model
 from .._language.notation import key
@@ -16,7 +18,7 @@ from .._parse.grammar.syntax import RELATIONS
 from .._parse.lexing.tokens import Token, Tokens, outside_brackets
 from .._parse.naming.symbols import gather
 from .readings import Link, assumptions, links_in
-from .slips import Slip, slips
+from .slips import Slip, slips, two_valued
 from .verdicts import Judgement, skipped
 
 _NAMED = ("sign", "factor", "transpose", "missing-factor", "missing-term")
@@ -27,8 +29,9 @@ def blamed(link: Link, known: Model, is_bold: bool) -> Judgement:
     if link.left.shape != link.right.shape and link.left.shape and link.right.shape:
         return skipped("Its sides have different shapes, perhaps by a convention of the author's.")
     for mended, cause in _mended(link, known, is_bold):
-        # At a few points, two step functions may agree by chance.
-        if not mended.is_flat or mended.statement().fault(seed=0) is None:
+        # At a few points, two step functions may agree by chance, and a label may always be 1.
+        is_chancy = mended.is_flat or bool(two_valued(mended.model) & mended.inputs)
+        if not is_chancy or mended.statement().fault(seed=0) is None:
             return _wrong(replace(link, model=mended.model) if mended.proviso else link, cause)
     is_whole = (
         is_bold
@@ -74,7 +77,9 @@ def _mended_under_a_derivative(link: Link, known: Model) -> Iterator[tuple[Link,
     for name in (name for name in reversed(own) if name.startswith("part")):
         for slip in islice(_slight(slips(definitions[name], link.model)), 50):
             model = replace(link.model, definitions={**definitions, name: slip.mended})
-            if (mended := replace(link, model=model)).seems_true():
+            # A change that leaves it undefined wherever it failed has mended nothing.
+            is_defined = all(np.isfinite(p.evaluate(slip.mended)).all() for p in link.probes)
+            if is_defined and (mended := replace(link, model=model)).seems_true():
                 yield mended, slip.cause()
 
 

@@ -15,18 +15,21 @@ from .._language.shapes import Shape
 from .._language.tree import Expr
 from .._numeric.work import TooLargeError
 from .._parse import ShapeMismatch
-from .._parse.lexing.tokens import Tokens
+from .._parse.lexing.tokens import Token, Tokens
 from .blaming import blamed, lacks_a_transpose
 from .contexts import Context, Fact, contexts
 from .knowledge import Knowledge
+from .layouts import layout_of
 from .reach import has_differential, with_short_reach
 from .readings import Link, assumptions, conventions, in_case, inputs_of, links_in, with_means
 from .rows import Case
+from .second_guesses import fits_only_entrywise, undeclared_bias
 from .stand_ins import with_stand_ins
 from .verdicts import HOLDS, Judgement, skipped, unread
 
 _NO_PATH = "Nothing that could be read says how this depends on"
 _TRANSPOSE = "The right side has a transpose too few or too many."
+_NO_FIT = "No shapes were found at which its matrix products fit. A comment can declare them."
 _EFFORT = 0.15  # of the search that one claim gets, since a chapter has a hundred
 
 
@@ -53,8 +56,17 @@ def judge(knowledge: Knowledge, equation: Equation) -> Judgement:
 def _best(knowledge: Knowledge, equation: Equation) -> Judgement:
     verdicts = _attempts(knowledge, equation)
     first = next(verdicts)
+    if first.status == "wrong":
+        return _by_itself(knowledge, equation) or first
     others = (each for each in verdicts if each.status != "skipped")
     return next(others, first) if first.is_unread else first
+
+
+def _by_itself(knowledge: Knowledge, equation: Equation) -> Judgement | None:
+    """∂(yᵀAx)/∂x = Aᵀy is a true rule, even if an earlier example had y depend on x."""
+    declared = [fact for fact in knowledge.relevant(equation.tokens) if not fact.is_definition]
+    verdict = _judge(knowledge, declared, equation, is_sure=False)
+    return verdict if verdict.status in HOLDS and "It holds if" not in verdict.message else None
 
 
 def _attempts(knowledge: Knowledge, equation: Equation) -> Iterator[Judgement]:
@@ -83,6 +95,11 @@ def _judge(knowledge: Knowledge, facts: list[Fact], equation: Equation, is_sure:
             except ShapeMismatch as error:
                 errors.append(error)
                 continue
+            if fits_only_entrywise(links[0], context, [*equation.tokens, *_all_of(facts)]):
+                errors.append(ShapeMismatch(_NO_FIT))
+                continue
+            if bias := undeclared_bias(links[0]):
+                return _with_bias(knowledge, [bias, *facts], equation, is_sure)
             if equation.case:
                 links = [_in_case(link, equation.case) for link in links]
             links = [with_means(link) for link in links]
@@ -96,13 +113,35 @@ def _judge(knowledge: Knowledge, facts: list[Fact], equation: Equation, is_sure:
     return skipped(errors[0])
 
 
+def _all_of(facts: list[Fact]) -> list[Token]:
+    return [token for fact in facts for token in fact.tokens]
+
+
+def _with_bias(
+    knowledge: Knowledge, facts: list[Fact], equation: Equation, is_sure: bool
+) -> Judgement:
+    """The first fact is our own guess, so it is named, and nothing is proved."""
+    verdict = _judge(knowledge, facts, equation, is_sure)
+    if verdict.status not in HOLDS:
+        return verdict
+    guess = f"With no shape given, this takes {facts[0].tokens[0].text} as a vector."
+    return Judgement("checked", f"{verdict.message} {guess}".strip())
+
+
 def _in_case(link: Link, case: Case) -> Link:
     return link if link.seems_true() else in_case(link, is_diagonal=case == "i = j")
+
+
+def _where_defined(link: Link) -> Link:
+    """Notes seldom say that what stands under a logarithm is positive."""
+    positive = (each for each in assumptions(link) if not each.is_restricted)
+    return next((each for each in positive if each.probes), link)
 
 
 def _decided(
     knowledge: Knowledge, context: Context, links: list[Link], equation: Equation, is_sure: bool
 ) -> Judgement:
+    links = links if links[0].probes else [_where_defined(link) for link in links]
     first, guessed = links[0], {n: s for n, s in context.guessed.items() if n in links[0].inputs}
     if not first.probes:
         return unread("No inputs were found at which both sides have a value.")
@@ -110,7 +149,9 @@ def _decided(
         return unread(reason)
     turned = (each for link in links for each in conventions(link))
     if link := next((link for link in chain(links, turned) if link.seems_true()), None):
-        return _confirmed(link, guessed)
+        verdict = _confirmed(link, guessed)
+        is_telling = verdict.status in HOLDS and not guessed
+        return verdict._replace(layout=layout_of(link, equation.tokens)) if is_telling else verdict
     if doubt := _doubt(first, equation.is_step):
         return doubt
     assumed = (_confirmed(each, guessed) for each in assumptions(first) if each.seems_true())

@@ -112,7 +112,9 @@ class Knowledge:
         self.forget(subject, statement)
         new = Fact(statement, subject, True, self.section)
         users = [
-            k for k, f in enumerate(self.facts) if f.is_definition and f.letters & new.own_letters
+            k
+            for k, f in enumerate(self.facts)
+            if f.is_definition and letters_in(f.tokens[1:]) & new.own_letters
         ]
         self._read([*(f for k, f in enumerate(self.facts) if k not in users), new], statement)
         trials = ([*self.facts[:k], new, *self.facts[k:]] for k in [len(self.facts), *users[::-1]])

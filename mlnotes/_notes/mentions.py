@@ -15,6 +15,7 @@ _KIND_WORDS = {
     r"sums? (up )?to (1|one)|probability (vector|distribution)": "simplex",
 }
 _SIZES = r"\(?\s*(\w+)\s*\\times\s*(\w+)\s*\)?"
+_HAS_SHAPE = r"is|be|(is of|has|of|with) (shape|size|dimensions?)"
 
 
 def words_after(passages: Sequence[Passage], place: int) -> str:
@@ -26,6 +27,13 @@ def words_after(passages: Sequence[Passage], place: int) -> str:
 def words_before(passages: Sequence[Passage], place: int) -> str:
     start = next((k for k in range(place - 1, -1, -1) if passages[k].kind != "prose"), -1)
     return "".join(each.text for each in passages[start + 1 : place]).lower()
+
+
+def sentence_before(passages: Sequence[Passage], place: int) -> str:
+    before = passages[max(place - 16, 0) : place]
+    start = max((k for k, p in enumerate(before) if p.kind in ("display", "heading")), default=-1)
+    words = "".join(p.text if p.kind == "prose" else "x" for p in before[start + 1 :]).lower()
+    return re.split(r"[.?!]\s", words.strip(" \n.:"))[-1]
 
 
 def formula_before(passages: Sequence[Passage], place: int) -> str:
@@ -56,19 +64,20 @@ def kind_beside(passages: Sequence[Passage], place: int) -> Kind | None:
 
 
 def shape_in_words(passages: Sequence[Passage], place: int) -> str:
-    """A declaration for "an n × d matrix X", or for "X is an n × d matrix"."""
-    sizes = re.fullmatch(_SIZES, passages[place].text.strip())
-    if not sizes or not (after := words_after(passages, place)).lstrip(" -").startswith(
-        ("matrix", "design", "weight")
-    ):
+    """A declaration for "an n × d matrix X", "X is an n × d matrix" or "X is n × d"."""
+    if not (sizes := re.fullmatch(_SIZES, passages[place].text.strip())):
         return ""
-    is_named_before = re.fullmatch(
-        r"\s*(is|be|denotes?) (an?|the)\s*", words_before(passages, place)
+    before, after = words_before(passages, place).strip(), words_after(passages, place)
+    is_matrix = after.lstrip(" -").startswith(("matrix", "design", "weight"))
+    is_named_before = re.fullmatch(_HAS_SHAPE, before) or (
+        is_matrix and re.fullmatch(r"(is|be|denotes?) (an?|the)", before)
     )
-    is_named_after = re.fullmatch(r"\s*(\w+ )?matrix\s*", after)
+    is_named_after = is_matrix and re.fullmatch(r"\s*(\w+ )?matrix\s*", after)
     others = range(place - 1, -1, -1) if is_named_before else range(place + 1, len(passages))
     name = next((passages[k] for k in others if passages[k].kind != "prose"), None)
     if name is None or name.kind != "inline" or not (is_named_before or is_named_after):
+        return ""
+    if not is_matrix and not re.search("[A-Z]", name.text):  # as in "n is 2 × 3"
         return ""
     return rf"{name.text} \in \mathbb{{R}}^{{{sizes[1]} \times {sizes[2]}}}"
 

@@ -24,6 +24,8 @@ from .._numeric.work import TooLargeError
 from .._parse.claims import claim_from
 from .._parse.lexing.tokens import Tokens
 
+TRANSPOSED = "derivatives are laid out as the transposes of ours"
+
 
 @dataclass(frozen=True)
 class Link:
@@ -148,14 +150,13 @@ def conventions(link: Link) -> Iterator[Link]:
     """Some lay a derivative out as the transpose of ours."""
     has_derivative = any(node.op == "grad" for node in tree.nodes(link.left, link.right))
     if has_derivative and len(link.right.shape) == 2:
-        proviso = "derivatives are laid out as the transposes of ours"
         is_jacobian = any(
             len(link.model.shape(n.name)) < len(n.shape)
             for n in tree.nodes(link.left)
             if n.op == "grad"
         )
         if link.left.shape != link.right.shape or is_jacobian:
-            yield replace(link, right=tree.build("T", link.right), proviso=proviso)
+            yield replace(link, right=tree.build("T", link.right), proviso=TRANSPOSED)
 
 
 def assumptions(link: Link) -> Iterator[Link]:

@@ -14,6 +14,7 @@ from .._parse.lexing.latex import EQUATIONS
 from .._parse.lexing.lexer import tokenize
 from .._parse.lexing.tokens import Token, after_group, flat
 from .._parse.sides import is_range
+from . import products
 from .verdicts import skipped
 
 _FRAME = re.compile(rf"\\(?:begin|end)\{{(?:{'|'.join(EQUATIONS)})\*?\}}(?:\{{\d\}})?")
@@ -58,6 +59,7 @@ USUAL_MACROS = r"""
     \newcommand{\norm}[1]{\|#1\|} \newcommand{\abs}[1]{|#1|} \newcommand{\R}{\mathbb{R}}
     \newcommand{\mathfrak}[1]{\mathcal{#1}} \newcommand{\pause}{}
 """
+USUAL_MACROS += products.MACRO
 _UNREAD = "unread"
 
 Case = Literal["", "i = j", "i ≠ j"]
@@ -97,7 +99,7 @@ class Row(NamedTuple):
         for remark in (token for token in tokens if token.kind == "prose"):
             if re.search(r"\b(if|when|for|at|s\.t|subject)\b", remark.text):
                 raise remark.span.error("It holds only under a condition in words.")
-        found = statements(_without_points(tokens), drops_remarks=True)
+        found = statements(products.as_sums(_without_points(tokens)), drops_remarks=True)
         return [each for each in found if not is_range(each)]
 
     def line_of(self, token: Token) -> int:

@@ -98,6 +98,13 @@ def _scales(node: Expr, model: Model) -> Edits:
         yield _edit(f"{{}} lacks a factor of {to_text(factor)}.", "*", factor, node)
         yield _edit(f"{{}} is too large by a factor of {to_text(factor)}.", "/", node, factor)
     yield _edit("{} lacks a square.", "**", node, tree.number(2))
+    yield _edit("{} lacks a square root.", "sqrt", node)
+    for name in sorted(two_valued(model) - {*tree.names_in(node)}):
+        yield _edit(f"{{}} lacks the exponent `{name}`.", "**", node, model.node(name))
+
+
+def two_valued(model: Model) -> set[str]:
+    return {name for name, given in model.inputs.items() if given.kind.two_values}
 
 
 def _parts(node: Expr, model: Model) -> Edits:

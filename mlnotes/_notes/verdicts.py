@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 from .._language.errors import ModelError
 
 Status = Literal["proved", "checked", "wrong", "definition", "skipped"]
+# Of a gradient by a matrix: whether it has that matrix's shape, or that of its transpose.
+Layout = Literal["", "same", "transposed"]
 HOLDS = ("proved", "checked")
 
 
@@ -15,6 +17,14 @@ class Judgement(NamedTuple):
     status: Status
     message: str = ""
     is_unread: bool = False  # so another reading may do better
+    layout: Layout = ""
+
+
+class Result(NamedTuple):
+    line: int
+    status: Status
+    message: str
+    layout: Layout = ""
 
 
 def skipped(reason: str | ModelError) -> Judgement:

@@ -111,3 +111,70 @@ def test_a_change_that_makes_a_side_infinite_mends_nothing():
     infinite = tree.build("/", link.right, tree.build("-", link.left, link.right))
     with np.errstate(all="ignore"):
         assert link.seems_true() and not link.seems_true(right=infinite)
+
+
+LIKELIHOOD = r"""$X \in \mathbb{R}^{N \times D}$, $w \in \mathbb{R}^D$, $t \in \{0, 1\}^N$
+$$y_n = \sigma(w^T x_n)$$
+$$L(w) = \prod_{n=1}^N p(t_n | x_n) = \prod_{n=1}^N y_n^{t_n} (1 - y_n)^{1 - t_n}$$
+$$\ell(w) = \log L(w) = \sum_{n=1}^N t_n \log y_n + (1 - t_n) \log(1 # y_n)$$
+$$\nabla_w \ell = \sum_n (t_n - y_n) x_n$$
+"""
+
+
+def test_a_likelihood_is_defined_by_its_first_readable_side():
+    assert "wrong" not in statuses(LIKELIHOOD.replace("#", "-"))
+    assert statuses(LIKELIHOOD.replace("#", "+"))[-4:] == [*["definition"] * 2, "wrong", "proved"]
+
+
+def test_a_side_with_a_misprint_does_not_become_the_definition():
+    chain = r"$$J = \int u = (w - 1)^2 = w^2 + 2 w + 1$$ $$\frac{dJ}{dw} = 2 (w - 1)$$"
+    assert statuses(chain) == ["skipped", "definition", "wrong", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "status", "words"),
+    [
+        (r"\prod_i e^{x_i} = e^{\sum_i x_i}", "proved", ""),
+        (r"\prod_i e^{x_i} = e^{-\sum_i x_i}", "wrong", "sign"),
+        (r"\log \prod_i x_i = \sum_i \log x_i", "proved", "if x is positive"),
+        (r"\log \prod_i x_i c = \sum_i \log x_i + \log c", "skipped", "how far"),
+        (r"\prod_i x_i^2 = \prod_i x_i \prod_i x_i", "skipped", "how far"),
+    ],
+)
+def test_a_product_over_an_index(claim, status, words):
+    (result,) = results(rf"$x \in \mathbb{{R}}^N$ $${claim}$$")
+    assert (result.status, words in result.message) == (status, True)
+
+
+def test_a_set_gives_no_shape():
+    text = r"For $x \in \mathcal{X}$ and $w \in \Theta$, $$\nabla_w w^T x = x$$"
+    assert statuses(text) == ["checked"]
+
+
+def test_a_rule_holds_though_an_example_tied_its_names_together():
+    text = r"""$A \in \mathbb{R}^{M \times N}$, $x \in \mathbb{R}^N$, $y \in \mathbb{R}^M$
+    $$y = A x$$ $$\frac{\partial y^T A x}{\partial x} = A^T y$$"""
+    assert statuses(text)[-1] == "proved"
+
+
+def test_a_claim_in_a_sentence_is_no_assumption():
+    text = r"$A \in \mathbb{R}^{N \times N}$ has $z^T A z \ge 0$. $$B = 2 A$$"
+    assert statuses(text) == ["definition"]
+
+
+FACTORS = r"$$f = \frac12 \|R - U V^T\|_F^2$$ $$\nabla_V f = -(R - U V^T) U$$"
+
+
+def test_a_guess_never_makes_a_matrix_product_entrywise():
+    assert statuses(r"$R$ is an $m \times n$ matrix. " + FACTORS)[-1] not in ("proved", "checked")
+
+
+def test_a_shape_may_be_said_without_the_word_matrix():
+    shapes = r"$R$ is $m \times n$, $U$ is $m \times k$ and $V$ has shape $n \times k$. "
+    assert statuses(shapes + FACTORS)[-1] == "wrong"
+
+
+def test_a_label_that_happens_to_be_one_explains_nothing():
+    text = r"""$y \in \{0, 1\}$ $$\frac{\partial}{\partial z} \log(\sigma(z) (1 - \sigma(z))^{1 - y})
+    = y - \sigma(z)$$"""
+    assert "lacks the exponent `y`" in results(text)[-1].message

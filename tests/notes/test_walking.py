@@ -81,12 +81,15 @@ def test_an_arrow_parts_two_statements():
 
 def test_an_unstated_assumption_is_named():
     text = r"For $A \in \mathbb{R}^{n \times n}$, $x \in \mathbb{R}^n$, $$\nabla_x x^T A x = 2Ax$$"
-    assert results(text)[-1][1:] == ("proved", "It holds if A is symmetric.")
+    assert results(text)[-1][1:3] == ("proved", "It holds if A is symmetric.")
 
 
 def test_a_comment_declares_a_shape():
     equation = r"$$\nabla_{\mathbf{w}} \|\mathbf{w}\|^2 = 2 \mathbf{w}$$"
-    assert results(equation)[0][1:] == ("checked", "With no shape given, this takes w as a vector.")
+    assert results(equation)[0][1:3] == (
+        "checked",
+        "With no shape given, this takes w as a vector.",
+    )
     assert statuses(f"<!-- mlnotes: w: (D,) -->\n\n{equation}") == ["proved"]
 
 

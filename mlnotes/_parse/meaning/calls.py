@@ -140,7 +140,10 @@ def _unknown_function(scope: Scope, callee: Node) -> ModelError:
             advice = f"For a product write `{word} * (...)`." * (len(word) < 3 or word in GREEK)
             if scope.mode != "answer":
                 advice += f" Define it, as in `{word}(u) = ...`, or declare `{word}: function`."
-    advice = advice or f"The functions are {', '.join(functions())}."
+    advice = advice or (
+        f"Write it with others, such as {', '.join(functions())}. "
+        "The manual's page on the language lists them all."
+    )
     return callee.span.error(f"There is no function `{callee.span.text}`. {advice.strip()}")
 
 

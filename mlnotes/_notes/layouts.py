@@ -1,0 +1,47 @@
+"""A gradient may be laid out as the transpose of ours, but not both ways in one section."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect
+from collections import Counter
+from collections.abc import Sequence
+
+from .._language import tree
+from .._parse.lexing.tokens import Tokens
+from .._parse.naming.symbols import script_letters, symbols_in
+from .passages import Passage
+from .readings import TRANSPOSED, Link
+from .verdicts import Layout, Result
+
+_MIXED = (
+    "The right side is the transpose of the gradient. Elsewhere in this section, a gradient has "
+    "the shape of its matrix."
+)
+
+
+def layout_of(link: Link, tokens: Tokens) -> Layout:
+    """Nothing, if it would read the same in either: by entries, or from another such gradient."""
+    shape = link.left.shape
+    if link.left.op != "grad" or len(set(shape)) != 2 or shape != link.model.shape(link.left.name):
+        return ""
+    letters = {k for symbol, _ in symbols_in(tokens) for k in script_letters(symbol)}
+    is_relative = any(n.op == "grad" and len(n.shape) > 1 for n in tree.nodes(link.right))
+    if is_relative or not letters.isdisjoint("ijk"):
+        return ""
+    return "transposed" if link.proviso == TRANSPOSED else "same"
+
+
+def with_one_layout(results: list[Result], passages: Sequence[Passage]) -> list[Result]:
+    prose = "".join(each.text for each in passages if each.kind == "prose").lower()
+    if re.search(r"layout|laid out|convention|numerator|row[-\s]vector", prose):
+        return results  # the author may be showing both
+    headings = sorted(each.line for each in passages if each.kind == "heading")
+    counts = Counter((bisect(headings, each.line), each.layout) for each in results)
+
+    def is_odd_one_out(result: Result) -> bool:
+        section = bisect(headings, result.line)
+        is_outnumbered = counts[section, "same"] >= counts[section, "transposed"]
+        return result.layout == "transposed" and is_outnumbered
+
+    return [Result(r.line, "wrong", _MIXED) if is_odd_one_out(r) else r for r in results]

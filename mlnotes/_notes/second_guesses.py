@@ -1,0 +1,36 @@
+"""What an equation, once it is read, shows about the shapes that were guessed for it."""
+
+from __future__ import annotations
+
+from .._language import tree
+from .._language.notation import key
+from .._language.shapes import shape_text
+from .._parse.lexing.lexer import tokenize
+from .._parse.lexing.tokens import Tokens
+from .._parse.naming.survey import sums_in
+from .contexts import Context, Fact
+from .readings import Link
+
+
+def fits_only_entrywise(link: Link, context: Context, tokens: Tokens) -> bool:
+    """Whether our guess has made UVᵀ a product entry by entry, which no author means."""
+    if any(token.is_sign("*") for token in tokens) or any(sums_in(tokens)):
+        return False
+    nodes = tree.nodes(link.left, link.right, *link.model.definitions.values())
+    products = (n for n in nodes if n.op == "*" and all(len(arg.shape) == 2 for arg in n.args))
+    factors = (arg.args[0] if arg.op == "T" else arg for n in products for arg in n.args)
+    return any(factor.op == "name" and factor.name in context.guessed for factor in factors)
+
+
+def undeclared_bias(link: Link) -> Fact | None:
+    """The b of Wx + b was read as a number, but its gradient is given as a vector.
+
+    Not so the b of Xw + b, where X has a row for each example.
+    """
+    inputs, name, shape = link.model.inputs, link.left.name, link.right.shape
+    if link.left.op != "grad" or link.left.shape or len(shape) != 1 or name not in inputs:
+        return None
+    weights = (given.shape for each, given in inputs.items() if key(each)[0] in ("W", "U", "V"))
+    if inputs[name].declared or not any(len(each) == 2 and each[0] == shape[0] for each in weights):
+        return None
+    return Fact(tokenize(f"{name}: {shape_text(shape)}", {})[0], key(name))
