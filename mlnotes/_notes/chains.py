@@ -16,7 +16,7 @@ from .contexts import Fact, letters_in
 from .judging import Equation, judge
 from .knowledge import Knowledge, subject_of
 from .rows import Case, Row
-from .signals import Signals
+from .signals import Signals, is_delta
 from .verdicts import HOLDS, Judgement, Result, skipped, unread
 
 # Words before an equation that make it an approximation, or a mistake on purpose.
@@ -52,7 +52,7 @@ class Chains:
         self._chain: list[Tokens] = []  # the last side, and before it the last one that was right
         self._undefined: Tokens = ()  # the name that starts the chain, until a side defines it
         self._was_wrong = False  # the last link
-        self._is_of_a_derivative = False  # whether the chain started with one
+        self._first: Tokens = ()  # the side that started the chain
 
     def end(self) -> None:
         """No later row goes on from the last side."""
@@ -73,11 +73,7 @@ class Chains:
             self._start_chain(first)
         for count, (sign, side) in enumerate(zip(signs, sides, strict=True)):
             is_first = bool(first) and not count
-            judgement = self._first_link(first, sign, side) if is_first else self._step(sign, side)
-            if judgement.status == "wrong":  # a misprint must not become the definition
-                self._undefined = ()
-            if not is_first and self._defines_at_last(sign, side) and judgement.status == "skipped":
-                judgement = Judgement("definition")
+            judgement = self._link(sign, side, is_first)
             if judgement.status == "wrong" and self._is_excused(is_first, is_alone):
                 judgement = skipped(
                     "It does not hold as it stands, but its context makes it a condition."
@@ -89,8 +85,27 @@ class Chains:
             yield Result(line, judgement.status, judgement.message, judgement.layout)
 
     def _start_chain(self, first: Tokens) -> None:
-        self._chain, self._undefined = [first], ()
-        self._is_of_a_derivative = is_derivative(first)
+        self._chain, self._first, self._undefined = [first], first, ()
+
+    def _link(self, sign: Token, side: Tokens, is_first: bool) -> Judgement:
+        if sign.text == "=" and self._names_a_signal(side):
+            return Judgement("definition")
+        if is_first:
+            return self._first_link(self._first, sign, side)
+        judgement = self._step(sign, side)
+        if judgement.status == "wrong":  # a misprint must not become the definition
+            self._undefined = ()
+        is_defined = self._defines_at_last(sign, side)
+        return (
+            Judgement("definition") if is_defined and judgement.status == "skipped" else judgement
+        )
+
+    def _names_a_signal(self, side: Tokens) -> bool:
+        """As the δ does in ``∂E/∂z = y - t = δ``."""
+        is_new = not (self.signals.named_by(side) or self.knowledge.find(subject_of(side), True))
+        if not (is_new and is_delta(side) and is_derivative(self._first)):
+            return False
+        return self.signals.learn(side, self._first, self.knowledge.section)
 
     def _defines_at_last(self, sign: Token, side: Tokens) -> bool:
         """In ``J = -log p(t | x) = ...``, the first side that can be read gives J its meaning."""
@@ -106,7 +121,7 @@ class Chains:
         """A condition is stated by the first link of a chain. The others only work on it."""
         is_condition = is_first and (not is_alone or bool(_CONDITIONS.search(self.setting.lead)))
         return bool(_HEDGES.search(self.setting.lead)) or (
-            is_condition and not self._is_of_a_derivative
+            is_condition and not is_derivative(self._first)
         )
 
     def _judge(self, left: Tokens, sign: Token, right: Tokens, is_step: bool) -> Judgement:

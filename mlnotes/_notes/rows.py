@@ -89,6 +89,7 @@ class Row(NamedTuple):
     def statements(self, macros: Mapping[str, Macro]) -> list[list[Token]]:
         """A side that cannot be read is one token, of the kind "string", that holds the reason."""
         text = _CONSEQUENCE.sub(lambda arrow: ";".ljust(len(arrow[0])), self.text)
+        text = text.replace("=:", "= ")
         text = _NEARLY.sub(r"\\ne ", _CASE_BESIDE.sub(_line_ends, _ASIDE.sub(_line_ends, text)))
         if not re.search(r"_\{?0|\^\{?[ijk]\b", text):
             text = _FROM_ZERO.sub(r"\\sum_{\1}", text)

@@ -108,6 +108,12 @@ class Signals:
         return done
 
 
+def is_delta(tokens: Tokens) -> bool:
+    """But not Kronecker's, which has two indices."""
+    symbol = _lone_symbol(tokens)
+    return symbol is not None and _parts(symbol)[0] == "delta" and len(_lower(symbol)) < 2
+
+
 def _pieces(tokens: Tokens) -> Iterator[tuple[Symbol | None, Tokens]]:
     """Each symbol with its scripts, and each other token by itself."""
     place = 0

@@ -175,6 +175,6 @@ def test_a_shape_may_be_said_without_the_word_matrix():
 
 
 def test_a_label_that_happens_to_be_one_explains_nothing():
-    text = r"""$y \in \{0, 1\}$ $$\frac{\partial}{\partial z} \log(\sigma(z) (1 - \sigma(z))^{1 - y})
-    = y - \sigma(z)$$"""
+    text = r"""$y \in \{0, 1\}$
+    $$\frac{\partial}{\partial z} \log(\sigma(z) (1 - \sigma(z))^{1 - y}) = y - \sigma(z)$$"""
     assert "lacks the exponent `y`" in results(text)[-1].message

@@ -44,6 +44,7 @@ BARS = FORWARD + r"$$\bar{E} = 1$$ "
             "+",
             "-",
         ),
+        (FORWARD + r"$$\nabla_o E = o - t =: \delta$$ $$\nabla_V E = § \delta h^T$$", "-", ""),
         (BARS + r"$$\bar{o} = \bar{E} (§)$$", "t - o", "o - t"),
         (BARS + r"$$\overline{z_j} = \overline{h_j} (1 - h_j§)$$", "", "^2"),
         (
