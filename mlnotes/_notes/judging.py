@@ -20,10 +20,10 @@ from .blaming import blamed, lacks_a_transpose
 from .contexts import Context, Fact, contexts
 from .knowledge import Knowledge
 from .layouts import layout_of
-from .reach import has_differential, with_short_reach
+from .reach import has_differential, has_product_after_slash, with_short_reach
 from .readings import Link, assumptions, conventions, in_case, inputs_of, links_in, with_means
 from .rows import Case
-from .second_guesses import fits_only_entrywise, undeclared_bias
+from .second_guesses import fits_only_entrywise, matrix_read_as_number, undeclared_bias
 from .stand_ins import with_stand_ins
 from .verdicts import HOLDS, Judgement, skipped, unread
 
@@ -45,6 +45,8 @@ def judge(knowledge: Knowledge, equation: Equation) -> Judgement:
         return unread("Differentials are not read, only derivatives.")
     try:
         verdict = _best(knowledge, equation)
+        if verdict.status == "wrong" and has_product_after_slash(equation.tokens):
+            return skipped("It is unclear how far its / reaches.")
         if verdict.status not in HOLDS and (tokens := with_short_reach(equation.tokens)):
             other = _best(knowledge, equation._replace(tokens=tokens))
             return other if other.status in HOLDS or verdict.status == "skipped" else verdict
@@ -134,6 +136,8 @@ def _in_case(link: Link, case: Case) -> Link:
 
 def _where_defined(link: Link) -> Link:
     """Notes seldom say that what stands under a logarithm is positive."""
+    if not any(node.operation.domain for node in tree.nodes(link.left, link.right)):
+        return link
     positive = (each for each in assumptions(link) if not each.is_restricted)
     return next((each for each in positive if each.probes), link)
 
@@ -248,6 +252,8 @@ def _doubt(link: Link, is_step: bool) -> Judgement | None:
         behind = model.upstream([node.of or model.output])
         if node.name not in behind and behind & model.inputs.keys():
             return unread(f"What it differentiates is not seen to depend on {node.name}.")
+    if name := matrix_read_as_number(link):
+        return unread(f"The shape of {name} is not given. A comment can declare it.")
     if _has_label_as_power(link):
         return skipped("A letter in a superscript may be a label or a power.")
     if extra := (right - left if is_step or _derivatives(link) else right ^ left):

@@ -1,4 +1,4 @@
-"""What a d applies to. In a product, d/dx may reach to the end or only over the first factor."""
+"""How far a sign reaches. In a product, d/dx may take all of it or only the first factor."""
 
 from __future__ import annotations
 
@@ -52,3 +52,10 @@ def has_differential(tokens: Tokens) -> bool:
         if is_d and is_before_term and flat(tokens[max(place - 2, 0) : place]) not in _HALVES:
             return True
     return False
+
+
+def has_product_after_slash(tokens: Tokens) -> bool:
+    """Some mean a / 2 · b as a / (2b)."""
+    operands = (place + 1 for place, token in enumerate(tokens[:-1]) if token.is_sign("/"))
+    ends = (max(_after_factor(tokens, k) % len(tokens), k + 1) for k in operands)
+    return any(flat(tokens[end : end + 1]) in ("·", "×") for end in ends)

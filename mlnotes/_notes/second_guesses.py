@@ -22,6 +22,15 @@ def fits_only_entrywise(link: Link, context: Context, tokens: Tokens) -> bool:
     return any(factor.op == "name" and factor.name in context.guessed for factor in factors)
 
 
+def matrix_read_as_number(link: Link) -> str:
+    """On paper no number is added to a matrix, so the undeclared W of D - W is a matrix too."""
+    inputs = link.model.inputs
+    nodes = tree.nodes(link.left, link.right, *link.model.definitions.values())
+    terms = (arg for n in nodes if n.op in ("+", "-") and len(n.shape) == 2 for arg in n.args)
+    numbers = (term.name for term in terms if term.op == "name" and not term.shape)
+    return next((n for n in numbers if n in link.inputs and not inputs[n].declared), "")
+
+
 def undeclared_bias(link: Link) -> Fact | None:
     """The b of Wx + b was read as a number, but its gradient is given as a vector.
 

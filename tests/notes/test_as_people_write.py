@@ -73,6 +73,10 @@ def test_it_holds_and_a_misprint_in_it_is_found(text, misprint, right):
         r"$$u = \mathrm{d} a^T x = a^T \mathrm{d} x$$",
         # No one slip explains it, whatever y is assumed to be.
         r"$$u = \sum_i (r_i - \|y_i\|^2) = \sum_i (y_i^T y_i r_i - \|y_i\|^2 + \sin r_i)$$",
+        # The 1/2 is meant to be under the slash.
+        r"$$u = e^{-x^2 / 2 \cdot \tfrac{1}{2}} = e^{-x^2}$$",
+        # W is a matrix too, though nothing says so.
+        r"$D \in \mathbb{R}^{n \times n}$ $$u = (D - W) \mathbf{1} = D \mathbf{1} - W \mathbf{1}$$",
         # The k numbers an example.
         r"$$g = \frac{\partial (y^k - t^k)^2}{\partial y^k} = 2 (y^k - t^k)$$",
         r"$$z = w x + b$$" + "\n\n# Thresholds\n\n" + r"$$z = w x - b$$",
