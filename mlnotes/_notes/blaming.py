@@ -50,6 +50,7 @@ def _mended(link: Link, known: Model, is_bold: bool) -> Iterator[tuple[Link, str
     # The right line may itself have rested on an assumption.
     for assumed in islice((each for each in assumptions(link) if each.is_restricted), 6):
         yield from _with_a_side_mended(assumed, is_bold=False, places=("right",))
+        yield from _mended_under_a_derivative(assumed, known)
 
 
 def _with_a_side_mended(

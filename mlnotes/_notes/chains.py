@@ -177,6 +177,13 @@ class Chains:
         is_wrong = judgement.status == "wrong" and "has the wrong sign" not in judgement.message
         return judgement if is_wrong or signal.section == self.knowledge.section else None
 
+    def _of_an_activation(self, left: Tokens, sign: Token, right: Tokens) -> Judgement | None:
+        """A σ that is one sign away from the sigmoid is a misprint, and no new function."""
+        if not re.fullmatch(r"(sigma|sigmoid|tanh)\(\w+\)", flat(left)):
+            return None
+        judgement = judge(Knowledge(), Equation([*left, sign, *right], is_step=False))
+        return judgement if judgement.status == "wrong" and "sign" in judgement.message else None
+
     def _first_link(self, left: Tokens, sign: Token, right: Tokens) -> Judgement:
         is_name = sign.text == "=" and not (is_derivative(left) or _is_standard(left))
         subject = subject_of(left) if is_name else ()
@@ -196,6 +203,8 @@ class Chains:
         if self.signals.learn(left, right, self.knowledge.section):
             self.knowledge.forget(subject, left)
             return Judgement("definition")
+        if misprint := self._of_an_activation(left, sign, right):
+            return misprint
         if old := self.knowledge.find(subject, True):
             again = self._judge(left, sign, right, is_step=False)
             if again.status in HOLDS or (_is_of_a_sign(again) and self._restates(old, right)):

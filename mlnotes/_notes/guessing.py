@@ -26,7 +26,7 @@ from .._parse.scope import Scope
 
 _ANY_SIZE = "dim"
 _MOST_TRIED = 10
-_MATRIX_LETTERS = "ABQUVWX"  # beside a transpose, these are never numbers
+_MATRIX_LETTERS = "ABQUVWX"  # beside a transpose or a trace, these are never numbers
 _MARKED = "marked"  # stands for bold type, which is not read before the shape is known
 
 
@@ -106,7 +106,9 @@ def _uses(line: Tokens, letters: frozenset[str]) -> list[Use]:
         marked = [replace(t, font=_MARKED) if t.font in ("bold", "arrow") else t for t in side]
         with suppress(ModelError):
             sides.append(settle_words(Scope(Model({}, {}, ""), "claim"), marked, letters))
-    has_arrays = any(_is_transpose(word) for side in sides for word in side)
+    has_arrays = any(
+        _is_transpose(word) or _takes_a_matrix(word) for side in sides for word in side
+    )
     return [use for side in sides for use in _uses_in(side, has_arrays)]
 
 
@@ -150,6 +152,10 @@ def _transposed_terms(words: list[Token]) -> Iterator[int]:
 
 def _is_transpose(token: Token) -> bool:
     return token.kind == "raised" and token.text in ("T", "⊤")
+
+
+def _takes_a_matrix(token: Token) -> bool:
+    return token.kind == "function" and spelling.function(token.text) in ("trace", "det")
 
 
 def _is_capital(name: str) -> bool:

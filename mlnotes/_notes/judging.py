@@ -23,7 +23,7 @@ from .layouts import layout_of
 from .reach import has_differential, has_product_after_slash, with_short_reach
 from .readings import Link, assumptions, conventions, in_case, inputs_of, links_in, with_means
 from .rows import Case
-from .second_guesses import fits_only_entrywise, matrix_read_as_number, undeclared_bias
+from .second_guesses import fits_only_entrywise, matrix_read_as_number, undeclared_bias, vanishes
 from .stand_ins import with_stand_ins
 from .verdicts import HOLDS, Judgement, skipped, unread
 
@@ -151,6 +151,8 @@ def _decided(
         return unread("No inputs were found at which both sides have a value.")
     if reason := _unconnected(first, context.model):
         return unread(reason)
+    if guessed and vanishes(first):
+        return _no_shape(min(guessed))
     turned = (each for link in links for each in conventions(link))
     if link := next((link for link in chain(links, turned) if link.seems_true()), None):
         verdict = _confirmed(link, guessed)
@@ -175,8 +177,12 @@ def _decided(
     if lost and (verdict.status != "wrong" or not is_derived):
         return unread(f"It rests on {min(lost)}, whose definition could not be read.")
     if guessed and verdict.status != "wrong":
-        return unread(f"The shape of {min(guessed)} is not given. A comment can declare it.")
+        return _no_shape(min(guessed))
     return verdict
+
+
+def _no_shape(name: str) -> Judgement:
+    return unread(f"The shape of {name} is not given. A comment can declare it.")
 
 
 def _confirmed(link: Link, guessed: Mapping[str, Shape]) -> Judgement:
@@ -253,7 +259,7 @@ def _doubt(link: Link, is_step: bool) -> Judgement | None:
         if node.name not in behind and behind & model.inputs.keys():
             return unread(f"What it differentiates is not seen to depend on {node.name}.")
     if name := matrix_read_as_number(link):
-        return unread(f"The shape of {name} is not given. A comment can declare it.")
+        return _no_shape(name)
     if _has_label_as_power(link):
         return skipped("A letter in a superscript may be a label or a power.")
     if extra := (right - left if is_step or _derivatives(link) else right ^ left):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from .._language import tree
 from .._language.notation import key
 from .._language.shapes import shape_text
+from .._numeric.point import largest
 from .._parse.lexing.lexer import tokenize
 from .._parse.lexing.tokens import Tokens
 from .._parse.naming.survey import sums_in
@@ -20,6 +21,13 @@ def fits_only_entrywise(link: Link, context: Context, tokens: Tokens) -> bool:
     products = (n for n in nodes if n.op == "*" and all(len(arg.shape) == 2 for arg in n.args))
     factors = (arg.args[0] if arg.op == "T" else arg for n in products for arg in n.args)
     return any(factor.op == "name" and factor.name in context.guessed for factor in factors)
+
+
+def vanishes(link: Link) -> bool:
+    """If X is guessed to be square, least squares leaves no residual, and anything would hold."""
+    sides = (link.left, link.right)
+    values = (probe.evaluate(side) for probe in link.probes for side in sides)
+    return not any(map(tree.is_zero, sides)) and all(largest(each) < 1e-9 for each in values)
 
 
 def matrix_read_as_number(link: Link) -> str:

@@ -182,3 +182,26 @@ def test_a_label_that_happens_to_be_one_explains_nothing():
     text = r"""$y \in \{0, 1\}$
     $$\frac{\partial}{\partial z} \log(\sigma(z) (1 - \sigma(z))^{1 - y}) = y - \sigma(z)$$"""
     assert "lacks the exponent `y`" in results(text)[-1].message
+
+
+def test_a_guess_that_makes_both_sides_zero_confirms_nothing():
+    text = r"$$\beta = (X^T X)^{-1} X^T y$$ $$r = y - X \beta$$ $$r^T r = r^T (y + X \beta)$$"
+    assert statuses(text)[-1] not in ("proved", "checked")
+
+
+def test_what_a_trace_takes_is_a_matrix():
+    assert statuses(r"$$\mathrm{tr}(A + B) = \mathrm{tr} A + \mathrm{tr} B$$") == ["checked"]
+
+
+@pytest.mark.parametrize(
+    ("definition", "status"),
+    [
+        (r"\sigma(z) = \frac{1}{1 + e^{z}}", "wrong"),
+        (r"\tanh(z) = \frac{e^z + e^{-z}}{e^z + e^{-z}}", "wrong"),
+        (r"\sigma(z) = \frac{1}{1 + e^{-z}}", "definition"),
+        (r"\sigma(z) = \frac{1}{1 + e^{-2z}}", "definition"),
+        (r"\sigma(z) = \max(0, z)", "definition"),
+    ],
+)
+def test_a_sign_is_checked_in_the_definition_of_a_standard_activation(definition, status):
+    assert statuses(f"$${definition}$$") == [status]
