@@ -48,7 +48,8 @@ def _mended(link: Link, known: Model, is_bold: bool) -> Iterator[tuple[Link, str
     yield from _with_a_side_mended(link, is_bold)
     yield from _mended_under_a_derivative(link, known)
     # The right line may itself have rested on an assumption.
-    for assumed in islice((each for each in assumptions(link) if each.is_restricted), 6):
+    restricted = [each for each in assumptions(link) if each.is_restricted]
+    for assumed in (*restricted[:6], *(e for e in restricted[6:] if e.proviso.startswith("each"))):
         yield from _with_a_side_mended(assumed, is_bold=False, places=("right",))
         yield from _mended_under_a_derivative(assumed, known)
 

@@ -27,7 +27,8 @@ _HEDGES = re.compile(
 # These make it a condition, unless it works out a derivative.
 _CONDITIONS = re.compile(
     r"\b(set(ting)?|solv(e|ing)|equat(e|ing)|at the (min|max|opt)\w+|stationar\w+|condition|"
-    r"suppose|assum\w+|such that|satisf\w+|requir\w+|want)\b"
+    r"suppose|assum\w+|such that|satisf\w+|requir\w+|want|called|said to|orthogonal)\b"
+    r"|\b(iff?|when(ever)?|provided( that)?)\W*$"
 )
 # These make a definition a repetition of an earlier one.
 _RESTATING = re.compile(

@@ -28,6 +28,7 @@ from .stand_ins import with_stand_ins
 from .verdicts import HOLDS, Judgement, skipped, unread
 
 _NO_PATH = "Nothing that could be read says how this depends on"
+_RESTS_ON = "It rests on"
 _TRANSPOSE = "The right side has a transpose too few or too many."
 _NO_FIT = "No shapes were found at which its matrix products fit. A comment can declare them."
 _EFFORT = 0.15  # of the search that one claim gets, since a chapter has a hundred
@@ -74,6 +75,9 @@ def _by_itself(knowledge: Knowledge, equation: Equation) -> Judgement | None:
 def _attempts(knowledge: Knowledge, equation: Equation) -> Iterator[Judgement]:
     messages: list[str] = []
     for facts in knowledge.views(equation.tokens):
+        # It was read and is false. With its matrices as numbers, AB = BA would be proved.
+        if not facts and any(message.startswith(_RESTS_ON) for message in messages):
+            continue
         yield (verdict := _judge(knowledge, facts, equation, is_sure=not messages))
         # Fewer facts supply no path, and a fault that stays without any lies in the equation.
         if verdict.message.startswith(_NO_PATH) or messages == [verdict.message]:
@@ -174,11 +178,17 @@ def _decided(
         and lacks_a_transpose(context.model, equation.tokens)
     ):
         verdict = Judgement("wrong", _TRANSPOSE)
-    if lost and (verdict.status != "wrong" or not is_derived):
-        return unread(f"It rests on {min(lost)}, whose definition could not be read.")
+    if lost and (verdict.status != "wrong" or not (is_derived or _is_plain(verdict, first))):
+        return unread(f"{_RESTS_ON} {min(lost)}, whose definition could not be read.")
     if guessed and verdict.status != "wrong":
         return _no_shape(min(guessed))
     return verdict
+
+
+def _is_plain(verdict: Judgement, link: Link) -> bool:
+    """A special matrix may let a transpose move, but hardly puts one sign of a rule wrong."""
+    is_long = min(link.left.size, link.right.size) >= 3
+    return is_long and bool(re.match(r"A sign is wrong|A [\d/]+ belongs", verdict.message))
 
 
 def _no_shape(name: str) -> Judgement:
@@ -245,6 +255,13 @@ def _is_only_a_name(name: str, model: Model) -> bool:
     return True
 
 
+def _is_property(link: Link) -> bool:
+    """AB = BA and f(-x) = f(x) are one slip from a truism, but say something of A or of f."""
+    nodes = tree.nodes(link.left, link.right)
+    is_bare = all(node.op in ("name", "neg", "T", "@", "unknown") for node in nodes)
+    return is_bare and max(link.left.size, link.right.size) <= 3
+
+
 def _doubt(link: Link, is_step: bool) -> Judgement | None:
     """Why a false equation may be no mistake."""
     model, sides = link.model, (link.left, link.right)
@@ -258,6 +275,8 @@ def _doubt(link: Link, is_step: bool) -> Judgement | None:
         behind = model.upstream([node.of or model.output])
         if node.name not in behind and behind & model.inputs.keys():
             return unread(f"What it differentiates is not seen to depend on {node.name}.")
+    if not is_step and _is_property(link):
+        return skipped("It does not hold for all inputs, so it is taken as a property of some.")
     if name := matrix_read_as_number(link):
         return _no_shape(name)
     if _has_label_as_power(link):

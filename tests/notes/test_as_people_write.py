@@ -205,3 +205,25 @@ def test_what_a_trace_takes_is_a_matrix():
 )
 def test_a_sign_is_checked_in_the_definition_of_a_standard_activation(definition, status):
     assert statuses(f"$${definition}$$") == [status]
+
+
+def test_an_unread_definition_excuses_a_transpose_but_no_sign():
+    unread = r"$A, B \in \mathbb{R}^{n \times n}$" + "\n\n$$A = \\int B$$\n\n"
+    assert statuses(unread + "$$A (A + B) = A A - A B$$") == ["skipped", "wrong"]
+    assert statuses(unread + "$$A B A = A A B$$") == ["skipped", "skipped"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$$A B = B A$$",
+        "$$A^T = -A$$",
+        "$$g(-x) = g(x)$$",
+        "The pair is degenerate if $$A (A + B) = A A - A B$$",
+        "They are called so: $$A B A = A A B$$",
+    ],
+)
+def test_a_property_is_no_misprint(text):
+    assert statuses(
+        r"Let $A, B \in \mathbb{R}^{n \times n}$. " + "\n\n" + text.replace("$$", "\n$$\n")
+    ) == ["skipped"]

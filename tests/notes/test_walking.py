@@ -133,3 +133,11 @@ def test_a_wide_space_parts_two_statements():
     second = r"\frac{\partial f}{\partial y} = x"
     text = rf"$$f = x y$$ so $$\frac{{\partial f}}{{\partial x}} = y \hspace{{1cm}} {second}$$"
     assert statuses(text) == ["definition", "proved", "proved"]
+
+
+def test_a_display_may_follow_its_sentence_with_no_blank_line():
+    text = (
+        "Let\n$$\ny = w^3\n$$\nso that\n$$\n\\frac{dy}{dw} = 2 w^2\n$$\nand\n$$\n\\int y\n$$\nend"
+    )
+    found = [(result.line, result.status) for result in results(text)]
+    assert found == [(3, "definition"), (7, "wrong"), (11, "skipped")]

@@ -82,7 +82,9 @@ def passages(text: str, first_line: int = 1) -> Iterator[Passage]:
 def _inline(paragraph: Token, line: int) -> Iterator[Passage]:
     source, place = paragraph.content, 0
     for token in paragraph.children or ():
-        place = max(source.find(token.content.partition("\n")[0], place), place)
+        is_math = token.type.startswith("math")
+        start = token.content if is_math else token.content.partition("\n")[0]
+        place = max(source.find(start, place), place)
         here = line + source.count("\n", 0, place)
         if token.type == "math_inline_double":
             # Some sites have no single dollar, and so set inline mathematics with two.
