@@ -102,7 +102,9 @@ def lacks_a_transpose(model: Model, tokens: Tokens) -> bool:
     for mended in islice(_with_a_transpose_changed(model, tokens), 14 * has_arrays):
         with suppress(ModelError):
             if (link := next(links_in(model, mended))).seems_true():
-                return not any(_may_be_array(name, link.model) for name in link.inputs)
+                # With more than two axes, as the slopes of an unknown f(A) have, it was misread.
+                fits = len(link.left.shape) <= 2
+                return fits and not any(_may_be_array(name, link.model) for name in link.inputs)
     return False
 
 

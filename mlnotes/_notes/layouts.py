@@ -34,6 +34,8 @@ def layout_of(link: Link, tokens: Tokens) -> Layout:
 
 def with_one_layout(results: list[Result], passages: Sequence[Passage]) -> list[Result]:
     prose = "".join(each.text for each in passages if each.kind == "prose").lower()
+    if re.search(r"numerator[-\s]layout", prose):
+        return [_excused(result) for result in results]
     if re.search(r"layout|laid out|convention|numerator|row[-\s]vector", prose):
         return results  # the author may be showing both
     headings = sorted(each.line for each in passages if each.kind == "heading")
@@ -42,6 +44,12 @@ def with_one_layout(results: list[Result], passages: Sequence[Passage]) -> list[
     def is_odd_one_out(result: Result) -> bool:
         section = bisect(headings, result.line)
         is_outnumbered = counts[section, "same"] >= counts[section, "transposed"]
-        return result.layout == "transposed" and is_outnumbered
+        return result.layout == "transposed" and result.status != "wrong" and is_outnumbered
 
     return [Result(r.line, "wrong", _MIXED) if is_odd_one_out(r) else r for r in results]
+
+
+def _excused(result: Result) -> Result:
+    if (result.status, result.layout) != ("wrong", "transposed"):
+        return result
+    return Result(result.line, "skipped", f"It seems to hold if {TRANSPOSED}, as the notes say.")

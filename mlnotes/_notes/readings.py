@@ -146,17 +146,23 @@ def with_means(link: Link) -> Link:
     return replace(link, model=model, proviso=" and ".join(said))
 
 
-def conventions(link: Link) -> Iterator[Link]:
+def turned(link: Link) -> Link | None:
     """Some lay a derivative out as the transpose of ours."""
     has_derivative = any(node.op == "grad" for node in tree.nodes(link.left, link.right))
-    if has_derivative and len(link.right.shape) == 2:
-        is_jacobian = any(
-            len(link.model.shape(n.name)) < len(n.shape)
-            for n in tree.nodes(link.left)
-            if n.op == "grad"
-        )
-        if link.left.shape != link.right.shape or is_jacobian:
-            yield replace(link, right=tree.build("T", link.right), proviso=TRANSPOSED)
+    if not has_derivative or len(link.right.shape) != 2:
+        return None
+    return replace(link, right=tree.build("T", link.right), proviso=TRANSPOSED)
+
+
+def conventions(link: Link) -> Iterator[Link]:
+    """For the gradient by a matrix that is known to be square, a slip is the likelier."""
+    model, by = link.model, [n for n in tree.nodes(link.left) if n.op == "grad"]
+    is_jacobian = any(len(model.shape(node.name)) < len(node.shape) for node in by)
+    is_guessed = any(n.name in model.inputs and not model.inputs[n.name].declared for n in by)
+    if (link.left.shape != link.right.shape or is_jacobian or is_guessed) and (
+        other := turned(link)
+    ):
+        yield other
 
 
 def assumptions(link: Link) -> Iterator[Link]:

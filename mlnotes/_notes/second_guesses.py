@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Collection
+
 from .._language import tree
 from .._language.notation import key
 from .._language.shapes import shape_text
@@ -37,6 +40,13 @@ def matrix_read_as_number(link: Link) -> str:
     terms = (arg for n in nodes if n.op in ("+", "-") and len(n.shape) == 2 for arg in n.args)
     numbers = (term.name for term in terms if term.op == "name" and not term.shape)
     return next((n for n in numbers if n in link.inputs and not inputs[n].declared), "")
+
+
+def may_hold_columns(cause: str, guessed: Collection[str], tokens: Tokens) -> str:
+    """We take x⁽ⁱ⁾ for a row of X. If it is a column, the transposes of X seem misplaced."""
+    typed = {token.text[0] for token in tokens if token.kind == "name" and not token.is_word}
+    matrices = (name for name in guessed if name.isupper() and name.lower() in typed)
+    return next(matrices, "") if re.search("transpose|order", cause) else ""
 
 
 def undeclared_bias(link: Link) -> Fact | None:

@@ -227,3 +227,27 @@ def test_a_property_is_no_misprint(text):
     assert statuses(
         r"Let $A, B \in \mathbb{R}^{n \times n}$. " + "\n\n" + text.replace("$$", "\n$$\n")
     ) == ["skipped"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$A \in \mathbb{R}^{m \times n}$ $$\nabla_{A^T} f(A) = (\nabla_A f(A))^T$$",
+        r"$$\frac{d \|\mathbf{W} \mathbf{x}\|^2}{d \mathbf{W}} = 2 \mathbf{x} (\mathbf{W x})^T$$",
+        r"$$u = tr(W^T (\sum_{i=1}^m x^{(i)} (x^{(i)})^T) W) = tr(W^T X X^T W)$$",
+    ],
+)
+def test_another_layout_raises_no_alarm(text):
+    assert "wrong" not in statuses(text)
+
+
+def test_a_square_gradient_may_be_transposed_only_if_the_notes_say_so():
+    text = r"""Let $W \in \mathbb{R}^{n \times n}$ and $x, y \in \mathbb{R}^n$.
+    $$\nabla_W y^T W x = x y^T$$"""
+    assert statuses(text) == ["wrong"]
+    assert statuses("We use the numerator layout. " + text) == ["skipped"]
+
+
+def test_matrices_that_are_defined_do_not_commute():
+    text = r"$X \in \mathbb{R}^{n \times n}$ $$P = X^T X, \quad S = X + I$$ $$u = P S P = P P S$$"
+    assert statuses(text)[-1] == "wrong"

@@ -1,0 +1,83 @@
+"""Why an equation that is false, as we read it, may be no mistake of the author's."""
+
+from __future__ import annotations
+
+from .._language import tree
+from .._language.model import Model
+from .._language.tree import Expr
+from .readings import Link, inputs_of
+from .second_guesses import matrix_read_as_number
+from .verdicts import Judgement, skipped, unread
+
+NO_PATH = "Nothing that could be read says how this depends on"
+
+
+def derivatives(link: Link) -> list[Expr]:
+    return [node for node in tree.nodes(link.left, link.right) if node.op == "grad"]
+
+
+def substitutes(link: Link) -> bool:
+    """Whether a step brings in a defined name, which may have been given a new meaning since."""
+    left, right = (link.model.upstream(tree.names_in(side)) for side in (link.left, link.right))
+    return not derivatives(link) and bool((right - left) & link.model.definitions.keys())
+
+
+def _has_label_as_power(link: Link) -> bool:
+    """The k of y^k often numbers an example. Read as a power, it spoils a derivative."""
+    nodes = tree.nodes(link.left, link.right, *link.model.definitions.values())
+    exponents = {node.args[1].name for node in nodes if node.op == "**"}
+    return bool(derivatives(link)) and bool(exponents & link.inputs & set("ijkl"))
+
+
+def unconnected(link: Link, known: Model) -> str:
+    """Such a derivative is zero only for all that we know, which could make anything hold."""
+    for node in derivatives(link):
+        top = node.of or link.model.output
+        is_named = top in known.definitions or _is_only_a_name(top, link.model)
+        if is_named and node.name not in link.model.upstream([top]):
+            return f"{NO_PATH} {node.name}."
+    return ""
+
+
+def _is_only_a_name(name: str, model: Model) -> bool:
+    while name in model.definitions:
+        if model.definitions[name].op != "name":
+            return False
+        name = model.definitions[name].name
+    return True
+
+
+def _is_property(link: Link) -> bool:
+    """AB = BA and f(-x) = f(x) are one slip from a truism, but say something of A or of f."""
+    nodes = tree.nodes(link.left, link.right)
+    is_bare = all(node.op in ("name", "neg", "T", "@", "unknown") for node in nodes)
+    return is_bare and max(link.left.size, link.right.size) <= 3
+
+
+def doubt_about(link: Link, is_step: bool) -> Judgement | None:
+    """Why a false equation may be no mistake."""
+    model, sides = link.model, (link.left, link.right)
+    is_number = any(tree.constant(side) is not None or tree.is_zero(side) for side in sides)
+    left, right = (inputs_of(side, model) for side in sides)
+    # A derivative that never varies is worked out. One that does may be set to a number.
+    is_worked_out = bool(derivatives(link)) and link.is_constant and not tree.is_zero(link.right)
+    if link.relation != "=" or ((is_number or bool(left) > bool(right)) and not is_worked_out):
+        return skipped("It does not hold for all inputs, so it is taken as a condition.")
+    for node in derivatives(link):
+        behind = model.upstream([node.of or model.output])
+        if node.name not in behind and behind & model.inputs.keys():
+            return unread(f"What it differentiates is not seen to depend on {node.name}.")
+    if not is_step and _is_property(link):
+        return skipped("It does not hold for all inputs, so it is taken as a property of some.")
+    if name := matrix_read_as_number(link):
+        return no_shape(name)
+    if _has_label_as_power(link):
+        return skipped("A letter in a superscript may be a label or a power.")
+    if extra := (right - left if is_step or derivatives(link) else right ^ left):
+        reason = f"Only one side depends on {min(extra)}, so it is no identity that could be read."
+        return unread(reason)
+    return None
+
+
+def no_shape(name: str) -> Judgement:
+    return unread(f"The shape of {name} is not given. A comment can declare it.")
