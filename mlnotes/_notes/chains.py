@@ -180,7 +180,7 @@ class Chains:
 
     def _of_an_activation(self, left: Tokens, sign: Token, right: Tokens) -> Judgement | None:
         """A σ that is one sign away from the sigmoid is a misprint, and no new function."""
-        if not re.fullmatch(r"(sigma|sigmoid|tanh)\(\w+\)", flat(left)):
+        if not re.fullmatch(r"(sigma|sigmoid|tanh)\(.+\)", flat(left)):
             return None
         judgement = judge(Knowledge(), Equation([*left, sign, *right], is_step=False))
         return judgement if judgement.status == "wrong" and "sign" in judgement.message else None

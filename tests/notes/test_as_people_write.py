@@ -197,6 +197,7 @@ def test_what_a_trace_takes_is_a_matrix():
     ("definition", "status"),
     [
         (r"\sigma(z) = \frac{1}{1 + e^{z}}", "wrong"),
+        (r"\sigma(z^{(l)}) = \frac{1}{1 + e^{z^{(l)}}}", "wrong"),
         (r"\tanh(z) = \frac{e^z + e^{-z}}{e^z + e^{-z}}", "wrong"),
         (r"\sigma(z) = \frac{1}{1 + e^{-z}}", "definition"),
         (r"\sigma(z) = \frac{1}{1 + e^{-2z}}", "definition"),
@@ -249,5 +250,5 @@ def test_a_square_gradient_may_be_transposed_only_if_the_notes_say_so():
 
 
 def test_matrices_that_are_defined_do_not_commute():
-    text = r"$X \in \mathbb{R}^{n \times n}$ $$P = X^T X, \quad S = X + I$$ $$u = P S P = P P S$$"
+    text = r"$X, Y \in \mathbb{R}^{m \times n}$ $$P = X^T X, \quad S = Y^T Y$$ $$u = P S = S P$$"
     assert statuses(text)[-1] == "wrong"
